@@ -1,0 +1,3 @@
+module github.com/dsa-analysis/dsa
+
+go 1.26.0
