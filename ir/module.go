@@ -13,12 +13,19 @@ type Module struct {
 	Triple  string
 	Layout  Layout
 	Globals []Global // in file order, one for each symbol after linking
+
+	types  *typeTable
+	bodies []*Function // in the order of their ids
+	consts [][]Const   // by top-level symbol: see Module.Const
+	numIDs int
 }
 
 // A File is the text of one input.
 type File struct {
-	Name string
-	Text string
+	Name  string
+	Text  string
+	Typed bool // it uses typed pointers
+	Asm   bool // it has module-level assembly
 }
 
 // An ID names a global or an instruction. Global i has ID i; instructions follow, in file order.
@@ -90,6 +97,7 @@ type Function struct {
 	OptNone bool // it has the optnone attribute, so its GEPs are as the front end wrote them
 
 	operands []Value
+	extras   map[uint32]callExtra // by Instr.first
 }
 
 // A Param is a formal parameter.
@@ -106,7 +114,7 @@ type Block struct {
 // An Instr is one instruction. The Opcode constants give the order of its operands.
 type Instr struct {
 	Op    Opcode
-	Sub   uint8 // a Predicate for a comparison, an RMWOp for atomicrmw
+	Sub   uint8 // the predicate of an icmp, the operation of an atomicrmw
 	Flags Flags
 	Type  TypeID // of the result
 	Elem  TypeID // alloca: the allocated type; GEP: the source type; call: the function type
@@ -116,9 +124,6 @@ type Instr struct {
 
 	first, count uint32
 }
-
-// Operands returns the operands of in, an instruction of f.
-func (f *Function) Operands(in *Instr) []Value { return f.operands[in.first : in.first+in.count] }
 
 // Flags are the keywords of an instruction that bear on its meaning.
 type Flags uint16
