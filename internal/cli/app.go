@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/pprof"
+	"time"
+
+	"github.com/mattn/go-isatty"
+	"github.com/rs/zerolog"
+	"github.com/spf13/cobra"
+)
+
+// An app is the state that all commands share: the global flags, the log and the progress line.
+type app struct {
+	log      zerolog.Logger
+	progress progress
+
+	threads     int
+	logLevel    *string
+	profilePath string
+	profile     *os.File
+}
+
+// maxThreads keeps a slip of the finger in --threads from exhausting memory.
+const maxThreads = 1024
+
+func (a *app) addFlags(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.IntVarP(&a.threads, "threads", "j", 0, "use at most `N` threads (default: all cores)")
+	a.logLevel = addChoice(root, flags, "log-level", "what to log on standard error; info has phase times",
+		"warn", "error", "info", "debug")
+	flags.StringVar(&a.profilePath, "cpuprofile", "", "write a CPU profile to `FILE`")
+	flags.Lookup("cpuprofile").Hidden = true
+}
+
+// open applies the global flags before a command runs.
+func (a *app) open(cmd *cobra.Command, args []string) error {
+	if a.threads < 0 || a.threads > maxThreads {
+		return usageError(cmd, fmt.Errorf("--threads takes a number from 1 to %d", maxThreads))
+	}
+	if a.threads > 0 {
+		runtime.GOMAXPROCS(a.threads)
+	}
+	return errors.Join(checkOutput(cmd, args), a.openLog(), a.startProfile())
+}
+
+func (a *app) openLog() error {
+	level, err := zerolog.ParseLevel(*a.logLevel)
+	if err != nil {
+		return err
+	}
+	a.log = zerolog.New(&a.progress).Level(level)
+	if isTerminal(os.Stderr) {
+		a.log = a.log.Output(zerolog.ConsoleWriter{
+			Out:          &a.progress,
+			NoColor:      !hasColor(os.Stderr),
+			PartsExclude: []string{zerolog.TimestampFieldName},
+		})
+	}
+	return nil
+}
+
+func (a *app) startProfile() (err error) {
+	if a.profilePath == "" {
+		return nil
+	}
+	if a.profile, err = os.Create(a.profilePath); err != nil {
+		return err
+	}
+	return pprof.StartCPUProfile(a.profile)
+}
+
+func (a *app) close() error {
+	if a.profile == nil {
+		return nil
+	}
+	pprof.StopCPUProfile()
+	return a.profile.Close()
+}
+
+// phase shows the name of a step on the progress line, and logs its time when it ends:
+//
+//	defer a.phase("parse")()
+func (a *app) phase(name string) (end func()) {
+	start := time.Now()
+	hide := a.progress.show(name)
+	return func() {
+		hide()
+		a.log.Info().Str("phase", name).Dur("ms", time.Since(start)).Send()
+	}
+}
+
+func isTerminal(f *os.File) bool { return isatty.IsTerminal(f.Fd()) }
+
+// hasEscapes reports whether f is a terminal that understands escape sequences.
+func hasEscapes(f *os.File) bool { return isTerminal(f) && os.Getenv("TERM") != "dumb" }
+
+// hasColor reports whether text written to f may be coloured.
+func hasColor(f *os.File) bool { return hasEscapes(f) && os.Getenv("NO_COLOR") == "" }
+
+// tuneCollector suits the garbage collector to a short batch job, unless GOGC is set. Most runs
+// end before the heap reaches its first goal; a larger one then grows by a modest factor.
+func tuneCollector() {
+	const (
+		firstHeap   = 128 << 20
+		defaultHeap = 4 << 20 // the runtime's first goal at 100 percent
+		laterGrowth = 60      // percent
+	)
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	debug.SetGCPercent(100 * firstHeap / defaultHeap)
+	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, laterGrowth)
+}

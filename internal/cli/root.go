@@ -1,0 +1,94 @@
+// Package cli holds the commands of dsa, one in each file, and the flags that they share.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+)
+
+// An exitStatus ends the command with that status and no message.
+type exitStatus int
+
+const (
+	statusFindings   exitStatus = 1 // findings under --fail-on, or a failed marker
+	statusBadInput   exitStatus = 2 // bad usage or bad input
+	statusClosedPipe exitStatus = 128 + exitStatus(syscall.SIGPIPE)
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// Main runs the command that os.Args names and returns its exit status.
+func Main() int {
+	tuneCollector()
+	var a app
+	err := errors.Join(a.rootCommand().Execute(), a.close())
+	if err == nil {
+		return 0
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	}
+	if errors.Is(err, syscall.EPIPE) {
+		return int(statusClosedPipe)
+	}
+	fmt.Fprintln(os.Stderr, message(err))
+	return int(statusBadInput)
+}
+
+// message returns the text of an error. One with a position starts with it, as editors expect.
+func message(err error) string {
+	text := err.Error()
+	if regexp.MustCompile(`^[^\n]+?:\d+:\d+: `).MatchString(text) {
+		return text
+	}
+	return "dsa: " + text
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "dsa",
+		Short: "Data Structure Analysis for LLVM IR, C and C++",
+		Long: `dsa builds field- and context-sensitive points-to graphs of a program, reports the
+memory that is not used type-safely, and prunes run-time tracker registrations.
+
+An INPUT is LLVM text (.ll), bitcode (.bc), a C or C++ source file, or - for standard
+input. Several inputs are linked. -p reads a whole project from compile_commands.json.
+
+The exit status is 0 for success, 1 for findings under --fail-on or a failed marker,
+and 2 for bad usage or bad input.`,
+		Example: `  dsa analyze prog.c
+  dsa analyze -p build --format html -o report.html
+  dsa query prog.c -q 'points-to main:p'
+  dsa explain prog.c -v prog.c:42
+  dsa graph prog.c -f main -o main.svg`,
+		Version:           version(),
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: a.open,
+	}
+	root.SetFlagErrorFunc(usageError)
+	a.addFlags(root)
+	root.AddCommand(
+	// commands
+	)
+	return root
+}
+
+// usageError adds to err where to read about the command's flags and arguments.
+func usageError(cmd *cobra.Command, err error) error {
+	return fmt.Errorf("%w\nSee '%s --help'.", err, cmd.CommandPath()) //nolint:staticcheck,revive // the second line is a sentence
+}
+
+// version returns the version of the module that the binary was built from.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
