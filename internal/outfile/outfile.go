@@ -62,12 +62,12 @@ func stream(f *os.File, fill func(io.Writer) error) error {
 func replace(path string, old fs.FileInfo, fill func(io.Writer) error) error {
 	target := followLinks(path)
 	dir, _ := filepath.Split(target)
-	name := dir + ".dsa-" + strconv.FormatUint(rand.Uint64(), 36) //nolint:gosec // O_EXCL guards the name
+	name := dir + ".dsa-" + strconv.FormatUint(rand.Uint64(), 36)
 
 	interrupts := notifyInterrupts()
 	defer close(interrupts)
 	defer signal.Stop(interrupts)
-	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666) //nolint:gosec // the umask applies, as for any new file
+	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return failure(path, err)
 	}
@@ -81,13 +81,16 @@ func replace(path string, old fs.FileInfo, fill func(io.Writer) error) error {
 	if closeErr := f.Close(); err == nil {
 		err = closeErr
 	}
-	if err == nil {
-		err = os.Rename(name, target)
-	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok && cause.Path == name {
 		return failure(path, cause)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	if err := os.Rename(name, target); err != nil {
+		return failure(path, err)
+	}
+	return nil
 }
 
 // followLinks returns the file that path leads to, which need not exist. The caller has ruled out
@@ -127,8 +130,8 @@ func discard(temporary string) { _ = os.Remove(temporary) } // it is gone after 
 
 // failure names the file that the user asked for, rather than the temporary one.
 func failure(path string, err error) error {
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
+	if cause := errors.Unwrap(err); cause != nil {
+		err = cause
 	}
 	return fmt.Errorf("cannot write %s: %w", path, err)
 }

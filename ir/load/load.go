@@ -1,0 +1,42 @@
+// Package load makes an [ir.Module] from files or from a module of github.com/llir/llvm.
+package load
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	llir "github.com/llir/llvm/ir"
+
+	"github.com/dsa-analysis/dsa/ir"
+)
+
+// Files reads files of LLVM text and links them. A fault in one is an [*ir.Error].
+func Files(ctx context.Context, paths ...string) (*ir.Module, error) {
+	sources := make([]ir.Source, len(paths))
+	for i, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		sources[i] = ir.Source{Name: path, Text: string(text)}
+	}
+	return ir.Parse(ctx, sources...)
+}
+
+// LLIR converts a module that llir/llvm built or parsed. Names are kept, so [ir.Module.Lookup] and
+// [ir.Function.ValueNamed] find its values, and lines are those of m.String(). Printing gives
+// numbers to the unnamed values of m, so nothing else may use m meanwhile.
+func LLIR(ctx context.Context, name string, m *llir.Module) (module *ir.Module, err error) {
+	defer func() {
+		if fault := recover(); fault != nil { // how llir/llvm reports an incomplete module
+			module, err = nil, fmt.Errorf("%s: invalid module: %v", name, fault)
+		}
+	}()
+	var text strings.Builder
+	if _, err := m.WriteTo(&text); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return ir.Parse(ctx, ir.Source{Name: name, Text: text.String()})
+}
