@@ -1,0 +1,67 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/dsa-analysis/dsa/bench/worst"
+)
+
+// scaling times each worst case at its size, at a tenth of it and at ten times it. The modules stay
+// in the corpus directory, for profiling.
+func (b *bench) scaling(ctx context.Context) error {
+	if err := os.MkdirAll(b.corpus, 0o777); err != nil {
+		return err
+	}
+	b.header("Case", "Size", "`analyze`", "Memory", "Time / row above", "Memory / row above")
+	for _, c := range worst.Cases() {
+		sizes := []int{c.Size / 10, c.Size, c.Size * 10}
+		var commands [][]string
+		for _, n := range sizes {
+			path := filepath.Join(b.corpus, fmt.Sprintf("%s-%d.ll", c.Name, n))
+			if err := writeCase(path, c, n); err != nil {
+				return err
+			}
+			commands = append(commands, b.dsaCommand("analyze", path))
+		}
+		name, above := c.Name, sample{outcome: failed}
+		for i, s := range b.compare(ctx, commands...) {
+			b.row(name, fmt.Sprint(sizes[i], " ", c.Unit), s.time(), s.memory(), s.timeOver(above), s.memoryOver(above))
+			name, above = "", s
+		}
+	}
+	b.endTable()
+	return nil
+}
+
+func writeCase(path string, c worst.Case, n int) error {
+	f, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(c.Write(f, n), f.Close())
+}
+
+// large compares a C++ program of millions of instructions with a smaller one.
+func (b *bench) large(ctx context.Context) error {
+	inputs, err := b.inputs(ctx, unoptimized, "ninja", "doxygen")
+	if err != nil {
+		return err
+	}
+	samples, _, err := b.parseTable(ctx, unoptimized, inputs)
+	if err != nil {
+		return err
+	}
+	small, large := inputs[0], inputs[1]
+	if samples[1].outcome == finished {
+		b.paragraph("%s has %s the instructions of %s, and takes %s the time and %s the memory: %.0f bytes an instruction beyond its file.",
+			large.name, times(float64(large.instructions)/float64(small.instructions)), small.name,
+			samples[1].timeOver(samples[0]), samples[1].memoryOver(samples[0]),
+			(samples[1].bytes-large.bytes)/float64(large.instructions))
+	}
+	b.phaseTable([]string{small.name, large.name}, samples)
+	return nil
+}
