@@ -39,7 +39,9 @@ type entry struct {
 // Builtin returns the table of the system's libraries.
 func Builtin() *Table { return builtin() }
 
-var builtin = sync.OnceValue(func() *Table {
+var builtin = sync.OnceValue(indexBuiltin)
+
+func indexBuiltin() *Table {
 	t := &Table{exact: make(map[string]*entry, 3500)}
 	names, _ := fs.Glob(tables, "tables/*.models")
 	for _, name := range names {
@@ -47,7 +49,7 @@ var builtin = sync.OnceValue(func() *Table {
 		t.index(name, string(text))
 	}
 	return t
-})
+}
 
 // unmodelled holds the other names of the system's libraries. Few programs need it.
 var unmodelled = sync.OnceValue(func() *Table {
