@@ -1,0 +1,129 @@
+package source
+
+import (
+	"sort"
+	"strings"
+
+	"github.com/dsa-analysis/dsa/ir"
+)
+
+// Accessed returns the address and the type of a load, store, cmpxchg or atomicrmw.
+func Accessed(f *ir.Function, in *ir.Instr) (address ir.Value, t ir.TypeID, ok bool) {
+	switch operands := f.Operands(in); in.Op {
+	case ir.OpLoad:
+		return operands[0], in.Type, true
+	case ir.OpStore:
+		return operands[1], operands[0].Type, true
+	case ir.OpCmpXchg, ir.OpAtomicRMW:
+		return operands[0], operands[1].Type, true
+	default:
+		return ir.Value{}, ir.NoType, false
+	}
+}
+
+// IsUnion reports whether clang made t from a union.
+func IsUnion(t *ir.Type) bool { return t.Kind == ir.TypeStruct && strings.HasPrefix(t.Name, "union.") }
+
+// An Address is a pointer taken apart into a base and what casts and GEPs added to it.
+type Address struct {
+	Base    ir.Value
+	Offset  int64 // with variable indices taken as zero
+	Indexed bool  // there is a variable index
+	Union   bool  // a GEP, cast or variable on the way has the type of a union
+	Literal bool  // a GEP goes through a struct without a name, as calling conventions make them
+
+	view view // of the last GEP through a named struct
+}
+
+// Decompose takes apart v, a pointer in f. It reads no metadata.
+func Decompose(m *ir.Module, f *ir.Function, v ir.Value) Address {
+	a := Address{Base: v}
+	for range maxDepth {
+		if !a.peel(m, f) {
+			break
+		}
+	}
+	switch {
+	case a.Base.Kind == ir.GlobalValue:
+		a.enter(m, m.Globals[a.Base.N].Type, a.Offset)
+	case a.Base.Kind == ir.InstrValue && f.Instrs[a.Base.N].Op == ir.OpAlloca:
+		a.enter(m, f.Instrs[a.Base.N].Elem, a.Offset)
+	}
+	return a
+}
+
+// peel moves one cast or GEP out of the base, if there is one.
+func (a *Address) peel(m *ir.Module, f *ir.Function) bool {
+	var op ir.Const
+	switch a.Base.Kind {
+	case ir.InstrValue:
+		in := &f.Instrs[a.Base.N]
+		op = ir.Const{Op: in.Op, Elem: in.Elem, Operands: f.Operands(in)}
+	case ir.ConstValue:
+		op = *m.Const(a.Base)
+	default:
+		return false
+	}
+	switch op.Op {
+	case ir.OpGEP:
+		a.index(m, op.Elem, op.Operands[1:])
+	case ir.OpBitCast, ir.OpAddrSpaceCast:
+	default:
+		return false
+	}
+	a.Base = op.Operands[0]
+	return true
+}
+
+// index adds the indices of a GEP over the type id.
+func (a *Address) index(m *ir.Module, id ir.TypeID, indices []ir.Value) {
+	if len(indices) == 0 {
+		return
+	}
+	t := m.Type(id)
+	for _, index := range indices[1:] {
+		if t.Kind == ir.TypeStruct {
+			field := a.constant(index)
+			a.Offset += t.Offsets[field]
+			t = m.Type(t.Fields[field])
+		} else {
+			t = m.Type(t.Elem)
+			a.Offset += a.constant(index) * t.Size
+		}
+	}
+	a.enter(m, id, a.Offset)
+	t = m.Type(id)
+	if len(indices) > 1 && t.Kind == ir.TypeStruct {
+		a.Literal = a.Literal || t.Name == ""
+		if name := RecordName(t.Name); a.view.record == "" && name != "anon" {
+			a.view = view{record: name, size: t.Size, offset: a.Offset}
+		}
+	}
+	a.Offset += a.constant(indices[0]) * t.Size
+}
+
+func (a *Address) constant(index ir.Value) int64 {
+	if index.Kind == ir.IntValue {
+		return index.N
+	}
+	a.Indexed = a.Indexed || index.Kind != ir.ZeroValue
+	return 0
+}
+
+// enter notes whether the byte at offset in the type id lies in a union.
+func (a *Address) enter(m *ir.Module, id ir.TypeID, offset int64) {
+	for t := m.Type(id); !a.Union && offset >= 0 && offset < t.Size; {
+		switch t.Kind {
+		case ir.TypeArray:
+			t = m.Type(t.Elem)
+			offset %= t.Size
+		case ir.TypeStruct:
+			a.Union = IsUnion(t)
+			field := sort.Search(len(t.Offsets), func(i int) bool { return t.Offsets[i] > offset }) - 1
+			offset -= t.Offsets[field]
+			t = m.Type(t.Fields[field])
+		default:
+			return
+		}
+	}
+}

@@ -1,0 +1,141 @@
+package source
+
+import (
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/dsa-analysis/dsa/ir"
+)
+
+// Names finds the source names of one module. It may be used from many goroutines.
+type Names struct {
+	m      *ir.Module
+	scopes sync.Map // *ir.Function to *scope
+}
+
+// New returns the names of m. It reads nothing yet.
+func New(m *ir.Module) *Names { return &Names{m: m} }
+
+// Module returns the module whose names these are.
+func (n *Names) Module() *ir.Module { return n.m }
+
+// A Location is a place in the source, or in the IR where there is no debug info.
+type Location struct {
+	File      string    `json:"file"`
+	Dir       string    `json:"directory,omitempty"` // the compiler's working directory
+	Line      int       `json:"line"`
+	Column    int       `json:"column,omitempty"`
+	Function  string    `json:"function,omitempty"`
+	IR        bool      `json:"ir,omitempty"`   // File and Line are those of the IR
+	Near      bool      `json:"near,omitempty"` // the optimiser dropped the line; this is a neighbour's
+	InlinedAt *Location `json:"inlinedAt,omitempty"`
+}
+
+// String returns FILE:LINE:COLUMN, without the column if there is none.
+func (l Location) String() string {
+	s := l.File + ":" + strconv.Itoa(l.Line)
+	if l.Column > 0 {
+		s += ":" + strconv.Itoa(l.Column)
+	}
+	return s
+}
+
+// Path returns the path by which the compiler opened the file.
+func (l Location) Path() string {
+	if filepath.IsAbs(l.File) {
+		return filepath.Clean(l.File)
+	}
+	return filepath.Join(l.Dir, l.File)
+}
+
+// System reports whether the file is a header of the system or of a standard library.
+func (l Location) System() bool {
+	path := filepath.ToSlash(l.Path())
+	return !l.IR && slices.ContainsFunc(systemDirs[:], func(dir string) bool { return strings.Contains(path, dir) })
+}
+
+var systemDirs = [...]string{"/usr/include/", "/include/c++/", "/lib/clang/", "/rustc/"}
+
+// Own returns the innermost place on the chain of inlined calls that is not in a system header,
+// or l itself if all are.
+func (l Location) Own() Location {
+	for at := &l; at != nil; at = at.InlinedAt {
+		if !at.System() {
+			return *at
+		}
+	}
+	return l
+}
+
+// Locate returns where a global or an instruction came from.
+func (n *Names) Locate(id ir.ID) Location {
+	if p, ok := n.position(id); ok {
+		return located(p)
+	}
+	f, in := n.m.Instr(id)
+	if f == nil || n.m.Globals[f.ID].Dbg == 0 {
+		return n.LocateIR(id)
+	}
+	index := int32(id - f.First)
+	if in.Op == ir.OpAlloca {
+		if v, ok := n.scope(f).addresses[index]; ok && v.Line > 0 {
+			if p, ok := n.position(f.ID); ok {
+				p.Line, p.Column = v.Line, 0
+				return located(p)
+			}
+		}
+	}
+	if p, ok := n.neighbour(f, index); ok {
+		l := located(p)
+		l.Near, l.Column = true, 0
+		return l
+	}
+	return n.LocateIR(id)
+}
+
+// LocateIR returns the line of the IR that holds a global or an instruction.
+func (n *Names) LocateIR(id ir.ID) Location {
+	file, span := n.m.Span(id)
+	l := Location{File: file.Name, Line: int(span.Line), IR: true}
+	if f, _ := n.m.Instr(id); f != nil {
+		l.Function = n.Symbol(f.ID)
+	}
+	return l
+}
+
+// Symbol returns the demangled name of a global.
+func (n *Names) Symbol(id ir.ID) string { return Demangle(n.m.Globals[id].Name) }
+
+// position ignores line 0, which the optimiser gives to code that it merged from several lines.
+func (n *Names) position(id ir.ID) (ir.Position, bool) {
+	p, ok := n.m.Position(id)
+	return p, ok && p.Line > 0
+}
+
+// neighbour returns the position of the nearest instruction that has one, or else the function's.
+func (n *Names) neighbour(f *ir.Function, index int32) (ir.Position, bool) {
+	const reach = 16
+	for distance := range int32(reach) {
+		for _, i := range [...]int32{index + distance + 1, index - distance - 1} {
+			if i < 0 || int(i) >= len(f.Instrs) {
+				continue
+			}
+			if p, ok := n.position(f.First + ir.ID(i)); ok {
+				return p, true
+			}
+		}
+	}
+	return n.position(f.ID)
+}
+
+func located(p ir.Position) Location {
+	l := Location{File: p.File, Dir: p.Dir, Line: p.Line, Column: p.Column, Function: Demangle(p.Function)}
+	if p.InlinedAt != nil {
+		caller := located(*p.InlinedAt)
+		l.InlinedAt = &caller
+	}
+	return l
+}

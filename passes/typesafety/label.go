@@ -1,0 +1,99 @@
+package typesafety
+
+import (
+	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/passes/source"
+)
+
+// A Label says why a conflict is probably no fault. It never changes a verdict.
+type Label uint8
+
+// The labels. C and C++ allow the first three, and the compiler made the last two.
+const (
+	NoLabel     Label = iota
+	Character         // the bytes of an object are used as characters
+	UnionMember       // a member of a union is used
+	Reuse             // storage is given a new type, and then used as that type
+	Coercion          // a value is passed, returned or exchanged atomically as another type
+	Widened           // one access stands for several fields, for part of one, or for a memcpy
+)
+
+// String returns the label's name in reports, which is empty for NoLabel.
+func (l Label) String() string {
+	return [...]string{"", "character-access", "union-member", "storage-reuse", "abi-coercion", "merged-access"}[l]
+}
+
+// A Labeller labels the findings of one module. It may be used from many goroutines.
+type Labeller struct {
+	m     *ir.Module
+	names *source.Names
+}
+
+// NewLabeller returns a labeller for the module of names.
+func NewLabeller(names *source.Names) *Labeller { return &Labeller{m: names.Module(), names: names} }
+
+// Label returns the label that the uses and the site of f deserve.
+func (l *Labeller) Label(f *Finding) Label {
+	if f.Beyond {
+		return NoLabel
+	}
+	a, b := l.shape(f.A), l.shape(f.B)
+	if label := labelShapes(a, b); label != NoLabel {
+		return label
+	}
+	return l.labelPlaces(a, b, f.Site)
+}
+
+// labelShapes labels a pair by the IR alone, which is cheap.
+func labelShapes(a, b *shape) Label {
+	switch {
+	case a.coerced(b) || b.coerced(a):
+		return Coercion
+	case a.address.Union || b.address.Union:
+		return UnionMember
+	case a.character() || b.character():
+		return Character
+	case reused(a, b) || reused(b, a):
+		return Reuse
+	default:
+		return NoLabel
+	}
+}
+
+// labelPlaces labels a pair by debug info as well.
+func (l *Labeller) labelPlaces(a, b *shape, site ir.ID) Label {
+	p, q := l.names.Access(a.At), l.names.Access(b.At)
+	switch {
+	case p.Union || q.Union:
+		return UnionMember
+	case a.Type == "i8" && !a.member(p) || b.Type == "i8" && !b.member(q):
+		return Character
+	case a.widened(p, b) || b.widened(q, a):
+		return Widened
+	case site != ir.NoID:
+		return l.labelSite(site)
+	default:
+		return NoLabel
+	}
+}
+
+// labelSite labels by the declared type of a variable: a union, or bytes that provide storage.
+func (l *Labeller) labelSite(site ir.ID) Label {
+	var t *ir.Type
+	switch f, in := l.m.Instr(site); {
+	case f == nil:
+		t = l.m.Type(l.m.Globals[site].Type)
+	case in.Op == ir.OpAlloca:
+		t = l.m.Type(in.Elem)
+	default:
+		return NoLabel
+	}
+	switch {
+	case source.IsUnion(t):
+		return UnionMember
+	case t.Kind == ir.TypeArray && l.m.Type(t.Elem).Size == 1:
+		return Reuse
+	default:
+		return NoLabel
+	}
+}

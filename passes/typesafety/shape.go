@@ -1,0 +1,184 @@
+package typesafety
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/passes/source"
+)
+
+// reach is how many instructions are searched for what follows an access.
+const reach = 64
+
+// A shape is what the IR around a use says of it.
+type shape struct {
+	Use
+	m       *ir.Module
+	f       *ir.Function
+	in      *ir.Instr // nil unless the use is a load, store, cmpxchg or atomicrmw
+	value   *ir.Type  // the whole type that it reads or writes
+	address source.Address
+	tag     ir.TBAATag
+}
+
+func (l *Labeller) shape(u Use) *shape {
+	s := &shape{Use: u, m: l.m}
+	f, in := l.m.Instr(u.At)
+	if f == nil {
+		s.address = source.Decompose(l.m, nil, ir.Value{Kind: ir.GlobalValue, N: int64(u.At)})
+		return s
+	}
+	if address, t, ok := source.Accessed(f, in); ok {
+		s.f, s.in, s.value = f, in, l.m.Type(t)
+		s.address = source.Decompose(l.m, f, address)
+		s.tag, _ = l.m.TBAA(in.TBAA)
+	}
+	return s
+}
+
+// written reports whether TBAA gives the access a type of the source other than char. The front
+// end tags each access that the program wrote; the optimiser drops the tag from one that it makes.
+func (s *shape) written() bool { return s.tag.Access != "" && s.tag.Access != "omnipotent char" }
+
+// character reports whether the use is surely of bytes, rather than of a one-byte field.
+func (s *shape) character() bool {
+	return s.Type == "i8" && !s.written() && (s.in == nil || s.address.Indexed)
+}
+
+// member reports whether a one-byte access is of a field of its own or of a bool.
+func (s *shape) member(p source.Place) bool {
+	return s.written() || p.Exact && p.Record() != "" && !strings.HasSuffix(p.Path, "]")
+}
+
+// coerced reports whether the calling convention or an atomic operation chose the access's type.
+func (s *shape) coerced(other *shape) bool {
+	if s.in == nil || s.written() {
+		return false
+	}
+	if s.value.Kind == ir.TypeInt && s.Size == other.Size && s.atomic() {
+		return true
+	}
+	if s.address.Literal || s.value.Kind == ir.TypeStruct || s.value.Kind == ir.TypeArray {
+		return true
+	}
+	return (s.Size > other.Size || s.wholeLocal()) && s.touches(crossesCall)
+}
+
+// atomic reports whether the access is atomic, or moves the operand or result of one that is.
+func (s *shape) atomic() bool {
+	isAtomic := func(in *ir.Instr) bool {
+		return in != nil && (in.Flags&ir.Atomic != 0 || in.Op == ir.OpCmpXchg || in.Op == ir.OpAtomicRMW)
+	}
+	return isAtomic(s.in) || s.touches(isAtomic)
+}
+
+// wholeLocal reports whether the access covers all of a local struct.
+func (s *shape) wholeLocal() bool {
+	base := s.defining(s.address.Base)
+	if base == nil || base.Op != ir.OpAlloca {
+		return false
+	}
+	t := s.m.Type(base.Elem)
+	return t.Kind == ir.TypeStruct && t.Size <= s.value.Size
+}
+
+// crossesCall reports whether in passes a value between functions. Nil stands for a parameter.
+func crossesCall(in *ir.Instr) bool {
+	return in == nil || in.Op == ir.OpCall || in.Op == ir.OpInvoke || in.Op == ir.OpRet
+}
+
+// touches reports whether test holds of where a store's value comes from, or of the first
+// instruction that uses a load's value.
+func (s *shape) touches(test func(*ir.Instr) bool) bool {
+	if s.in.Op == ir.OpStore {
+		v := s.f.Operands(s.in)[0]
+		from := s.defining(v)
+		if from != nil && from.Op == ir.OpExtractValue {
+			v = s.f.Operands(from)[0]
+		}
+		return (v.Kind == ir.ParamValue || v.Kind == ir.InstrValue) && test(s.defining(v))
+	}
+	index := int64(s.At - s.f.First)
+	isResult := func(v ir.Value) bool { return v.Kind == ir.InstrValue && v.N == index }
+	following := s.following()
+	for i := range following {
+		if slices.ContainsFunc(s.f.Operands(&following[i]), isResult) {
+			return test(&following[i])
+		}
+	}
+	return false
+}
+
+func (s *shape) following() []ir.Instr {
+	rest := s.f.Instrs[s.At-s.f.First+1:]
+	return rest[:min(len(rest), reach)]
+}
+
+func (s *shape) defining(v ir.Value) *ir.Instr {
+	if v.Kind != ir.InstrValue {
+		return nil
+	}
+	return &s.f.Instrs[v.N]
+}
+
+// widened reports whether the compiler chose the width of the access, which is at the place p.
+func (s *shape) widened(p source.Place, other *shape) bool {
+	switch {
+	case s.in == nil || s.written() && s.value.Kind != ir.TypeVector && s.value.Bits == int32(8*s.Size) && p.Exact:
+		return false
+	case p.BitField:
+		return true
+	case s.f.OptNone || p.Exact && s.value.Kind != ir.TypeVector:
+		return false
+	case s.written():
+		return false
+	case other.written() || s.in.TBAA != 0:
+		return true // the module has TBAA, and this access lost its tag
+	default:
+		return s.Size != other.Size && s.touches(splitsOrJoins)
+	}
+}
+
+// splitsOrJoins reports whether in is of the kind that packs fields into a word or unpacks them.
+func splitsOrJoins(in *ir.Instr) bool {
+	return in != nil && slices.Contains([]ir.Opcode{ir.OpTrunc, ir.OpLShr, ir.OpOr, ir.OpInsertElement, ir.OpExtractElement}, in.Op)
+}
+
+// reused reports whether the store later gives the bytes of earlier a new type, after which the
+// function reads them as that type and not as the old one.
+func reused(earlier, later *shape) bool {
+	if later.in == nil || later.in.Op != ir.OpStore || earlier.f != later.f || earlier.At > later.At {
+		return false
+	}
+	read := false
+	following := later.following()
+	for i := range following {
+		in := &following[i]
+		if in.Op != ir.OpLoad {
+			continue
+		}
+		address := source.Decompose(later.m, later.f, later.f.Operands(in)[0])
+		switch t := later.m.Type(in.Type); {
+		case t == earlier.value && earlier.sameAddress(address):
+			return false
+		case t == later.value && later.sameAddress(address):
+			read = true
+		}
+	}
+	return read
+}
+
+// sameAddress reports whether a is spelt like the address of the access. Unoptimised code loads
+// a pointer variable anew for each use, so two loads of one variable count as one base.
+func (s *shape) sameAddress(a source.Address) bool {
+	root := func(v ir.Value) (ir.ValueKind, int64) {
+		if in := s.defining(v); in != nil && in.Op == ir.OpLoad {
+			v = s.f.Operands(in)[0]
+		}
+		return v.Kind, v.N
+	}
+	kind, n := root(a.Base)
+	ownKind, own := root(s.address.Base)
+	return a.Offset == s.address.Offset && kind == ownKind && n == own
+}
