@@ -8,7 +8,6 @@ const (
 	hexDigit             // 0-9 a-f A-F
 	wordChar             // what keywords are made of
 	nameChar             // what unquoted names and labels are made of
-	blank                // white space
 	structural           // brackets, and what can hide one: the start of a string or comment
 	bang                 // !
 )
@@ -23,7 +22,6 @@ var classes = func() (table [256]charClass) {
 	add("abcdefABCDEF", hexDigit|wordChar|nameChar)
 	add("ghijklmnopqrstuvwxyzGHIJKLMNOPQRSTUVWXYZ_", wordChar|nameChar)
 	add("-$.", nameChar)
-	add(" \t\r\n", blank)
 	add(`(){}[]";/`, structural)
 	add("!", bang)
 	return table
@@ -32,6 +30,20 @@ var classes = func() (table [256]charClass) {
 // span returns the end of the run of bytes in class that starts at s[i].
 func span(s string, i int, class charClass) int {
 	for i < len(s) && classes[s[i]]&class != 0 {
+		i++
+	}
+	return i
+}
+
+// seekClass returns the offset of the first byte in class from s[i] on, or len(s).
+func seekClass(s string, i int, class charClass) int {
+	for ; i+4 <= len(s); i += 4 {
+		w := s[i : i+4]
+		if (classes[w[0]]|classes[w[1]]|classes[w[2]]|classes[w[3]])&class != 0 {
+			break
+		}
+	}
+	for i < len(s) && classes[s[i]]&class == 0 {
 		i++
 	}
 	return i

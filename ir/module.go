@@ -7,6 +7,8 @@
 // A Module may be used from many goroutines.
 package ir
 
+import "sync/atomic"
+
 // A Module is one or more files, linked by LLVM's linkage rules.
 type Module struct {
 	Files   []*File
@@ -18,6 +20,8 @@ type Module struct {
 	bodies []*Function // in the order of their ids
 	consts [][]Const   // by top-level symbol: see Module.Const
 	numIDs int
+	units  []*unit
+	debug  debugCache
 }
 
 // A File is the text of one input.
@@ -26,6 +30,9 @@ type File struct {
 	Text  string
 	Typed bool // it uses typed pointers
 	Asm   bool // it has module-level assembly
+
+	base  uint32 // the length of the files before it
+	nodes nodeIndex
 }
 
 // An ID names a global or an instruction. Global i has ID i; instructions follow, in file order.
@@ -98,6 +105,9 @@ type Function struct {
 
 	operands []Value
 	extras   map[uint32]callExtra // by Instr.first
+	records  []debugRecord
+	module   *Module
+	names    atomic.Pointer[localNames] // made on first use
 }
 
 // A Param is a formal parameter.

@@ -1,55 +1,6 @@
 package ir
 
-import (
-	"context"
-	"errors"
-	"fmt"
-	"io"
-)
-
-var _ io.Writer
-
-type typeTable struct{ all []*Type }
-
-// Layout is the data layout.
-type Layout struct {
-	PointerSize int64
-	BigEndian   bool
-}
-
-// A Source is the text of one input.
-type Source struct{ Name, Text string }
-
-// An Error is a fault in the input.
-type Error struct {
-	File         string
-	Line, Column int
-	Message      string
-}
-
-func (e *Error) Error() string {
-	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
-}
-
-// Parse reads and links the sources.
-func Parse(ctx context.Context, sources ...Source) (*Module, error) {
-	return nil, errors.ErrUnsupported
-}
-
-// Lookup finds a global by name.
-func (m *Module) Lookup(name string) (ID, bool) { return NoID, false }
-
-// ValueName returns a parameter, instruction or block as IR spells it, with its sigil: %5, %"a b".
-func (f *Function) ValueName(v Value) string { return "" }
-
-// ValueNamed finds a local value by name, with or without the %.
-func (f *Function) ValueNamed(name string) (Value, bool) { return Value{}, false }
-
-// OperandText returns where operand i is written, with its type and attributes and without.
-func (m *Module) OperandText(id ID, i int) (typed, bare Span) { return }
-
-// MD is a metadata node; 0 is none.
-type MD int32
+type debugCache struct{}
 
 // Position is a place in the source.
 type Position struct {

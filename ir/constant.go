@@ -1,0 +1,265 @@
+package ir
+
+import (
+	"math"
+	"math/big"
+	"strings"
+)
+
+func (p *parser) typedConstant() Value { return p.constant(p.valueType()) }
+
+// constant reads a constant of type t.
+func (p *parser) constant(t TypeID) Value {
+	v, typ := Value{Type: t}, p.types[t]
+	var fits bool
+	switch p.tok {
+	case tokInt:
+		v.Kind, v.N, fits = IntValue, p.integer(typ.Bits), typ.Kind == TypeInt
+	case tokGlobal:
+		v.Kind, v.N, fits = GlobalValue, int64(p.global()), typ.Kind == TypePointer
+	case tokFloat:
+		v.Kind, fits = FloatValue, typ.Kind == TypeFloat
+		if p.num == 0 {
+			v.Kind = ZeroValue
+		}
+	case '[', '{', '<':
+		return p.aggregate(t)
+	default:
+		if p.word.value == NoValue {
+			return p.wordConstant(t)
+		}
+		v.Kind, fits = p.word.value, t != labelType && (typ.Kind == TypePointer || !p.is("null"))
+	}
+	if !fits {
+		p.expected("a value of type " + p.describe(t))
+	}
+	p.next()
+	return v
+}
+
+func (p *parser) global() ID {
+	id, ok := p.unit.globals[p.name()]
+	if !ok {
+		p.file.failf(p.start, "undefined value %s", p.found())
+	}
+	return id
+}
+
+// integer returns the value of the token in a type of some width.
+func (l *lexer) integer(width int32) int64 {
+	if len(l.text) > 18 || l.text[0] > '9' {
+		return wideInt(l.text, width)
+	}
+	return signExtend(l.num, width)
+}
+
+func signExtend(n int64, width int32) int64 {
+	shift := uint(64 - min(width, 64))
+	return n << shift >> shift
+}
+
+// wideInt is integer for a long decimal literal, or a hexadecimal one.
+func wideInt(text string, width int32) int64 {
+	base, digits := 10, strings.TrimLeft(text, "+-")
+	if text[0] > '9' {
+		base, digits = 16, text[len("u0x"):]
+	}
+	// No digit before the last 128 has a bearing on the low 128 bits.
+	cut := max(len(digits)-128, 0)
+	huge := strings.TrimLeft(digits[:cut], "0") != ""
+	n, ok := new(big.Int).SetString(digits[cut:], base)
+	if !ok {
+		return 0
+	}
+	one := big.NewInt(1)
+	switch {
+	case text[0] == '-':
+		n.Neg(n)
+	case text[0] == 's' && n.Sign() > 0: // its highest set bit is the sign
+		n.Sub(n, new(big.Int).Lsh(one, uint(n.BitLen())))
+	}
+	if w := int(width); w > 0 && (w <= 128 || !huge && w <= n.BitLen()) {
+		modulus := new(big.Int).Lsh(one, uint(w))
+		if n.Mod(n, modulus); n.Bit(w-1) == 1 {
+			n.Sub(n, modulus)
+		}
+		huge = false
+	}
+	switch {
+	case n.IsInt64() && !huge:
+		return n.Int64()
+	case n.Sign() < 0:
+		return math.MinInt64
+	}
+	return math.MaxInt64
+}
+
+// wordConstant reads a constant of type t that starts with a keyword.
+func (p *parser) wordConstant(t TypeID) Value {
+	at := p.start
+	var v Value
+	switch {
+	case p.acceptWord("true"):
+		v = Value{IntValue, p.intType(1), -1}
+	case p.acceptWord("false"):
+		v = Value{IntValue, p.intType(1), 0}
+	case p.acceptWord("c"):
+		text := p.take(tokString, "a string")
+		v = p.addConst(p.intern(&Type{Kind: TypeArray, Len: unescapedLen(text), Elem: p.intType(8)}, nil), Const{Op: OpString, Text: text}, len(p.valueStack))
+	case p.acceptWord("dso_local_equivalent"), p.acceptWord("no_cfi"):
+		return p.globalConstant(t)
+	case p.word.op != OpUnknown:
+		v = p.expression()
+	case p.is("splat"), p.is("blockaddress"), p.is("ptrauth"):
+		return p.specialConstant(t)
+	default:
+		p.expected("a value of type " + p.describe(t))
+	}
+	p.checkType(at, v.Type, t)
+	return v
+}
+
+func (p *parser) globalConstant(t TypeID) Value {
+	if p.tok != tokGlobal {
+		p.expected("a global")
+	}
+	return p.constant(t)
+}
+
+// specialConstant reads splat(...), blockaddress(...) or ptrauth(...).
+func (p *parser) specialConstant(t TypeID) (v Value) {
+	at, word, mark := p.start, p.text, len(p.valueStack)
+	p.enter()
+	p.next()
+	p.expect('(')
+	switch word {
+	case "splat":
+		p.checkKind(at, t, TypeVector)
+		p.pushValue(p.element(p.types[t].Elem))
+		v = p.addConst(t, Const{Op: OpSplat}, mark)
+	case "blockaddress":
+		p.pushValue(p.globalConstant(t))
+		p.expect(',')
+		p.take(tokLocal, "a block")
+		v = p.addConst(t, Const{Op: OpBlockAddress}, mark)
+	default: // a signed pointer points where the plain one does
+		v = p.element(t)
+		for p.accept(',') {
+			p.typedConstant()
+		}
+	}
+	p.expect(')')
+	p.leave()
+	return v
+}
+
+// element reads a constant with its type, which must be want.
+func (p *parser) element(want TypeID) Value {
+	at := p.start
+	p.checkType(at, p.valueType(), want)
+	return p.constant(want)
+}
+
+func (p *parser) pushValue(v Value) { p.valueStack = append(p.valueStack, v) }
+
+// addConst makes a constant whose operands were pushed since mark, and pops them.
+func (p *parser) addConst(t TypeID, c Const, mark int) Value {
+	c.Operands = p.valueArena.keep(p.valueStack[mark:])
+	p.valueStack, p.consts = p.valueStack[:mark], append(p.consts, c)
+	return Value{ConstValue, t, int64(p.index)<<32 | int64(len(p.consts)-1)}
+}
+
+func (p *parser) aggregate(t TypeID) Value {
+	typ, at := p.types[t], p.start
+	var opening, closing token
+	switch typ.Kind {
+	case TypeArray:
+		opening, closing = '[', ']'
+	case TypeVector:
+		opening, closing = '<', '>'
+	case TypeStruct:
+		opening, closing = '{', '}'
+	default:
+		p.expected("a value of type " + p.describe(t))
+	}
+	if typ.Packed {
+		p.expect('<')
+	}
+	p.expect(opening)
+	p.enter()
+	mark, n := len(p.valueStack), 0
+	for ; p.more(n, closing); n++ {
+		if int64(n) == typ.members() {
+			p.file.failf(p.start, "too many elements for type %s", p.describe(t))
+		}
+		p.pushValue(p.element(typ.member(int64(n))))
+	}
+	p.leave()
+	if int64(n) < typ.members() {
+		p.file.failf(at, "too few elements for type %s", p.describe(t))
+	}
+	if typ.Packed {
+		p.expect('>')
+	}
+	return p.addConst(t, Const{Op: OpAggregate}, mark)
+}
+
+// members returns how many fields or elements an aggregate or vector has.
+func (t *Type) members() int64 {
+	if t.Kind == TypeStruct {
+		return int64(len(t.Fields))
+	}
+	return t.Len
+}
+
+func (t *Type) member(i int64) TypeID {
+	if t.Kind == TypeStruct {
+		return t.Fields[i]
+	}
+	return t.Elem
+}
+
+// expression reads a constant expression. Its operands are written as an instruction's are, but in
+// parentheses and each with its type.
+func (p *parser) expression() Value {
+	at, mark := p.start, len(p.valueStack)
+	in := Instr{Op: p.word.op}
+	if in.Op < OpAdd && in.Op != OpGEP || in.Op == OpPhi {
+		p.expected("a constant")
+	}
+	p.enter()
+	p.next()
+	for p.tok == tokWord {
+		in.Flags |= p.word.flag
+		inRange := p.is("inrange")
+		if p.next(); inRange {
+			p.skip()
+		}
+	}
+	p.expect('(')
+	if in.Op == OpGEP {
+		in.Elem = p.dataType()
+		p.expect(',')
+	}
+	for more := true; more; more = p.accept(',') {
+		p.acceptWord("inrange")
+		if p.tok == tokInt && (in.Op == OpExtractValue || in.Op == OpInsertValue) {
+			p.pushValue(p.memberIndex())
+		} else {
+			p.pushValue(p.typedConstant())
+		}
+	}
+	if in.Op.IsCast() {
+		p.expectWord("to")
+		in.Type = p.valueType()
+	}
+	p.expect(')')
+	p.leave()
+	t := p.resultType(at, &in, p.valueStack[mark:])
+	return p.addConst(t, Const{Op: in.Op, Flags: in.Flags, Elem: in.Elem}, mark)
+}
+
+// memberIndex reads an index of extractvalue or insertvalue.
+func (p *parser) memberIndex() Value {
+	return Value{IntValue, p.intType(32), p.takeCount(math.MaxUint32)}
+}

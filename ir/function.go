@@ -1,0 +1,138 @@
+package ir
+
+// A body holds the buffers of the function being read.
+type body struct {
+	scope
+	result   TypeID
+	params   []Param
+	instrs   []Instr
+	blocks   []Block
+	operands []Value
+	extras   map[uint32]callExtra
+	records  []debugRecord
+	lines    lineCounter
+
+	trace *[]operandSpan // if set, it gets an entry for each operand
+}
+
+// function reads a declaration or a definition.
+func (p *parser) function(g *Global) {
+	p.params, p.instrs, p.blocks, p.operands, p.records = p.params[:0], p.instrs[:0], p.blocks[:0], p.operands[:0], p.records[:0]
+	p.extras, p.lines = nil, lineCounter{p.start, g.Span.Line}
+	p.scope.reset(int(g.Span.End - g.Span.Start))
+
+	optNone := p.header(g)
+	if !g.Defined {
+		return
+	}
+	p.expect('{')
+	for more := true; more; more = p.tok != '}' && !p.is("uselistorder") {
+		p.block()
+	}
+	for !p.accept('}') {
+		p.skip()
+	}
+	p.resolve()
+	g.Body = &Function{
+		Params:   p.paramArena.keep(p.params),
+		Instrs:   p.instrArena.keep(p.instrs),
+		Blocks:   p.blockArena.keep(p.blocks),
+		OptNone:  optNone,
+		operands: p.valueArena.keep(p.operands),
+		extras:   p.extras,
+		records:  p.recordArena.keep(p.records),
+		module:   p.reader.module,
+	}
+}
+
+// header reads all that comes before a function's body.
+func (p *parser) header(g *Global) (optNone bool) {
+	for p.next(); p.tok == tokMeta; {
+		p.property(g)
+	}
+	p.attributesBeforeType()
+	at := p.start
+	if p.result = p.anyType(); p.types[p.result].Kind == TypeFunc {
+		p.file.failf(at, "a function cannot return a function")
+	}
+	p.take(tokGlobal, "the name of the function")
+	g.Type = p.parameters()
+
+	for p.start < int(g.Span.End) && (p.atFunctionAttr() || p.tok == tokMeta) {
+		optNone = optNone || p.is("optnone") || p.tok == tokGroup && p.unit.optNone[p.num]
+		if p.acceptWord("personality") || p.acceptWord("prefix") || p.acceptWord("prologue") {
+			p.typedConstant()
+		} else {
+			p.property(g)
+		}
+	}
+	return optNone
+}
+
+// parameters reads the list of a function's parameters and returns the function's type.
+func (p *parser) parameters() TypeID {
+	p.expect('(')
+	mark, variadic := len(p.typeStack), false
+	for n := 0; p.more(n, ')'); n++ {
+		if variadic = p.acceptDots(); variadic {
+			break
+		}
+		param := Param{Type: p.valueType(), ByVal: p.attributesAfterType()}
+		p.pushType(param.Type)
+		p.params = append(p.params, param)
+		at := p.start
+		p.define(at, p.optionalName(tokLocal), local{ParamValue, int32(n)})
+	}
+	return p.internFields(&Type{Kind: TypeFunc, Elem: p.result, Variadic: variadic}, mark)
+}
+
+func (l *lexer) optionalName(tok token) name {
+	if l.tok != tok {
+		return anonymous
+	}
+	n := l.name()
+	l.next()
+	return n
+}
+
+func (p *parser) block() {
+	at := p.start
+	p.define(at, p.optionalName(tokLabel), local{BlockValue, int32(len(p.blocks))})
+	start := len(p.instrs)
+	for ended := false; !ended; {
+		if p.tok == tokRecord {
+			p.debugRecord()
+			continue
+		}
+		op := p.statement()
+		ended = op.IsTerminator() || op == OpUnknown && (p.tok == tokLabel || p.tok == '}')
+	}
+	p.blocks = append(p.blocks, Block{int32(start), int32(len(p.instrs))})
+}
+
+// statement reads an instruction with its name and attachments, and adds it to the function.
+func (p *parser) statement() Opcode {
+	at, isNamed := p.start, p.tok == tokLocal
+	n := p.optionalName(tokLocal)
+	if isNamed {
+		p.expect('=')
+	}
+	p.instrs = append(p.instrs, Instr{Type: voidType, first: uint32(len(p.operands))})
+	index := len(p.instrs) - 1
+	in := &p.instrs[index]
+	if !p.instruction(in) {
+		p.instrs = p.instrs[:index]
+		return OpCall
+	}
+	if in.Op == OpUnknown && isNamed {
+		in.Type = tokenType // until a use tells better
+	}
+	in.Span = Span{uint32(at), uint32(p.prevEnd), p.lines.lineOf(p.src, at)}
+	switch {
+	case in.Type != voidType:
+		p.define(at, n, local{InstrValue, int32(index)})
+	case n != anonymous:
+		p.file.failf(at, "an instruction without a result cannot have a name")
+	}
+	return in.Op
+}

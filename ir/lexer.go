@@ -1,0 +1,460 @@
+package ir
+
+import (
+	"math"
+	"strings"
+)
+
+const byteOrderMark = "\uFEFF"
+
+// A token is the kind of a lexeme. Punctuation stands for itself.
+type token uint8
+
+const (
+	tokEOF     token = iota
+	tokWord          // nounwind
+	tokIntType       // i32
+	tokInt           // -1, u0xFF
+	tokFloat         // 1.0e+00, 0xK4000
+	tokString        // "text"
+	tokLabel         // entry:
+	tokLocal         // %x
+	tokGlobal        // @x
+	tokComdat        // $x
+	tokMetaID        // !1
+	tokMeta          // !dbg
+	tokGroup         // #1
+	tokRecord        // #dbg_value
+	tokDots          // ...
+)
+
+// named is the number of a name that is not a number.
+const named = -1
+
+// A lexer holds one token of a file. Copy it to look ahead.
+type lexer struct {
+	file *File
+	src  string
+
+	tok     token
+	word    *keyword // never nil
+	text    string   // of a word, name or string: no sigil or quotes, escapes intact
+	num     int64    // of an integer, integer type or numbered name; 0 for the float +0
+	start   int
+	end     int
+	prevEnd int // of the token before
+}
+
+// seek moves to the first token at or after an offset of file.
+func (l *lexer) seek(file *File, at int) {
+	l.file, l.src, l.end = file, file.Text, at
+	l.next()
+}
+
+func (l *lexer) next() {
+	s, i := l.src, l.end
+	l.prevEnd, l.word = i, &noKeyword
+	for ; i < len(s); i++ {
+		c := s[i]
+		if c == ' ' {
+			continue
+		}
+		l.start = i
+		switch c {
+		case '\n', '\r', '\t':
+			continue
+		case ';', '/':
+			i = l.commentEnd(i) - 1
+			continue
+		case ',', '=', '(', ')', '[', ']', '{', '}', '<', '>', '*', '|', ':', '^':
+			l.tok, l.end = token(c), i+1
+		case '%':
+			l.scanName(tokLocal)
+		case '@':
+			l.scanName(tokGlobal)
+		case '!':
+			l.scanMeta()
+		case '#':
+			l.scanHash()
+		case '"':
+			l.scanString()
+		case '0', '1', '2', '3', '4', '5', '6', '7', '8', '9':
+			l.scanNumber()
+		case '-', '+', '.', '$':
+			l.scanRare()
+		default:
+			l.scanWord()
+		}
+		return
+	}
+	l.tok, l.start, l.end = tokEOF, len(s), len(s)
+}
+
+// commentEnd returns the end of the comment that starts at i.
+func (l *lexer) commentEnd(i int) int {
+	s := l.src
+	if s[i] == ';' {
+		for i < len(s) && s[i] != '\n' && s[i] != '\r' {
+			i++
+		}
+		return i
+	}
+	if !strings.HasPrefix(s[i:], "/*") {
+		l.badChar(i)
+	}
+	n := strings.Index(s[i+2:], "*/")
+	if n < 0 {
+		l.file.failf(i, "unexpected end of file in a comment")
+	}
+	return i + n + 4
+}
+
+// stringEnd returns the end of the string that starts at i.
+func (l *lexer) stringEnd(i int) int {
+	n := strings.IndexByte(l.src[i+1:], '"')
+	if n < 0 {
+		l.file.failf(i, "unexpected end of file in a string")
+	}
+	return i + n + 2
+}
+
+func (l *lexer) badChar(i int) {
+	l.file.failf(i, "unexpected character %q", l.src[i:i+1])
+}
+
+// byteAt returns 0 past the end.
+func (l *lexer) byteAt(i int) byte {
+	if i < len(l.src) {
+		return l.src[i]
+	}
+	return 0
+}
+
+// decimal reads the digits at s[i]. Their value saturates.
+func decimal(s string, i int) (value uint64, end int) {
+	for ; i < len(s) && s[i]-'0' < 10; i++ {
+		d := uint64(s[i] - '0')
+		if value >= math.MaxUint64/10 && value > (math.MaxUint64-d)/10 {
+			return math.MaxUint64, span(s, i, digit)
+		}
+		value = value*10 + d
+	}
+	return value, i
+}
+
+// scanID reads the number of a value, node or attribute group, if one starts at i.
+func (l *lexer) scanID(i int) bool {
+	n, end := decimal(l.src, i)
+	if n > math.MaxUint32 {
+		l.file.failf(l.start, "number too large")
+	}
+	l.num, l.text, l.end = int64(n), l.src[i:end], end
+	return end > i
+}
+
+func (l *lexer) scanName(tok token) {
+	l.tok = tok
+	i := l.start + 1
+	if l.scanID(i) {
+		return
+	}
+	l.num = named
+	if l.byteAt(i) == '"' {
+		l.end = l.stringEnd(i)
+		l.text = l.src[i+1 : l.end-1]
+		return
+	}
+	l.end = span(l.src, i, nameChar)
+	if l.text = l.src[i:l.end]; l.text == "" {
+		l.file.failf(l.start, "expected a name after %c", l.src[l.start])
+	}
+}
+
+func (l *lexer) scanMeta() {
+	i := l.start + 1
+	if l.scanID(i) {
+		l.tok = tokMetaID
+		return
+	}
+	end := span(l.src, i, nameChar)
+	for l.byteAt(end) == '\\' {
+		end = span(l.src, end+1, nameChar)
+	}
+	l.tok, l.text, l.end = tokMeta, l.src[i:end], end
+	if end == i {
+		l.tok = '!'
+	}
+}
+
+func (l *lexer) scanHash() {
+	i := l.start + 1
+	if l.scanID(i) {
+		l.tok = tokGroup
+		return
+	}
+	l.tok, l.end = tokRecord, span(l.src, i, wordChar)
+	l.text = l.src[i:l.end]
+}
+
+func (l *lexer) scanString() {
+	l.tok, l.end = tokString, l.stringEnd(l.start)
+	l.text = l.src[l.start+1 : l.end-1]
+	if l.byteAt(l.end) == ':' {
+		l.tok, l.num = tokLabel, named
+		l.end++
+	}
+}
+
+// scanLabel reads a label if the token is one. Its name runs at least up to i.
+func (l *lexer) scanLabel(i int) bool {
+	if i = span(l.src, i, nameChar); l.byteAt(i) != ':' {
+		return false
+	}
+	if span(l.src, l.start, digit) == i {
+		l.scanID(l.start)
+	} else {
+		l.num, l.text = named, l.src[l.start:i]
+	}
+	l.tok, l.end = tokLabel, i+1
+	return true
+}
+
+// goesOn reports whether the byte at i could be part of a label.
+func (l *lexer) goesOn(i int) bool {
+	c := l.byteAt(i)
+	return c == ':' || classes[c]&nameChar != 0
+}
+
+func (l *lexer) scanWord() {
+	s, i := l.src, l.start
+	end := span(s, i, wordChar)
+	if end == i {
+		l.badChar(i)
+	}
+	if l.goesOn(end) && l.scanLabel(end) {
+		return
+	}
+	text := s[i:end]
+	l.text, l.end = text, end
+	if len(text) > 1 && text[1]-'0' < 10 {
+		switch {
+		case text[0] == 'i':
+			bits, end := decimal(s, i+1)
+			l.tok, l.num, l.end = tokIntType, int64(min(bits, math.MaxInt32)), end
+			return
+		case strings.HasPrefix(text, "u0x"), strings.HasPrefix(text, "s0x"):
+			l.tok, l.num = tokInt, wideInt(text, 64)
+			return
+		}
+	}
+	l.tok, l.word = tokWord, keywords.slot(text)
+}
+
+// scanRare reads what starts with a sign, a dot or a dollar.
+func (l *lexer) scanRare() {
+	switch c := l.src[l.start]; {
+	case l.scanLabel(l.start):
+	case c == '$':
+		l.scanName(tokComdat)
+	case strings.HasPrefix(l.src[l.start:], "..."):
+		l.tok, l.end = tokDots, l.start+3
+	case c != '.' && classes[l.byteAt(l.start+1)]&digit != 0:
+		l.scanNumber()
+	default:
+		l.badChar(l.start)
+	}
+}
+
+// scanNumber reads an integer, which is exact in l.num up to 18 digits, or a float.
+func (l *lexer) scanNumber() {
+	s, i := l.src, l.start
+	negative := s[i] == '-'
+	if negative || s[i] == '+' {
+		i++
+	}
+	n, end := decimal(s, i)
+	if l.goesOn(end) && (s[l.start] != '+' && l.scanLabel(end) || l.scanFloat(end)) {
+		return
+	}
+	l.tok, l.text, l.num, l.end = tokInt, s[l.start:end], int64(min(n, math.MaxInt64)), end
+	if negative {
+		l.num = -l.num
+	}
+}
+
+// scanFloat reads a float if the digits that end at i begin one.
+func (l *lexer) scanFloat(i int) bool {
+	s := l.src
+	var significant string
+	switch {
+	case s[i] == '.':
+		i = span(s, i+1, digit)
+		significant = s[l.start:i]
+		if l.byteAt(i)|' ' == 'e' {
+			if i++; l.byteAt(i) == '+' || l.byteAt(i) == '-' {
+				i++
+			}
+			i = span(s, i, digit)
+		}
+	case s[l.start:i+1] == "0x":
+		if i++; strings.IndexByte("KLMHR", l.byteAt(i)) >= 0 {
+			i++
+		}
+		significant = s[i:span(s, i, hexDigit)]
+		i += len(significant)
+	default:
+		return false
+	}
+	l.tok, l.end, l.num = tokFloat, i, int64(len(strings.TrimLeft(significant, "+0.")))
+	return true
+}
+
+// peek returns the token after the current one.
+func (l *lexer) peek() lexer {
+	ahead := *l
+	ahead.next()
+	return ahead
+}
+
+func (l *lexer) is(word string) bool { return l.tok == tokWord && l.text == word }
+
+func (l *lexer) accept(tok token) bool {
+	if l.tok != tok {
+		return false
+	}
+	l.next()
+	return true
+}
+
+func (l *lexer) acceptWord(word string) bool { return l.is(word) && l.accept(tokWord) }
+
+// expect passes over punctuation.
+func (l *lexer) expect(tok token) {
+	if l.tok != tok {
+		l.expected("'" + string(rune(tok)) + "'")
+	}
+	l.next()
+}
+
+func (l *lexer) expectWord(word string) {
+	if !l.acceptWord(word) {
+		l.expected("'" + word + "'")
+	}
+}
+
+// take passes over a token of the kind that what describes, and returns its text.
+func (l *lexer) take(tok token, what string) string {
+	text := l.text
+	if !l.accept(tok) {
+		l.expected(what)
+	}
+	return text
+}
+
+func (l *lexer) takeString() string { return unescape(l.take(tokString, "a string")) }
+
+// takeCount reads an integer from 0 to most.
+func (l *lexer) takeCount(most int64) int64 {
+	n := l.num
+	if l.tok == tokInt && (n < 0 || n > most) {
+		l.file.failf(l.start, "%s is out of range", l.found())
+	}
+	l.take(tokInt, "an integer")
+	return n
+}
+
+// more steps through a list whose opening bracket has been read. It reports whether an element
+// follows the n before it, and passes over the comma or the closing bracket.
+func (l *lexer) more(n int, closing token) bool {
+	if l.accept(closing) {
+		return false
+	}
+	if n > 0 && !l.accept(',') {
+		l.expected("',' or '" + string(rune(closing)) + "'")
+	}
+	return true
+}
+
+// onNewLine reports whether a line ends before the token.
+func (l *lexer) onNewLine() bool { return strings.ContainsAny(l.src[l.prevEnd:l.start], "\r\n") }
+
+func (l *lexer) found() string { return excerpt(l.src[l.start:l.end]) }
+
+func (l *lexer) expected(what string) {
+	if l.tok == tokEOF {
+		l.file.failf(l.prevEnd, "unexpected end of file, expected %s", what)
+	}
+	l.file.failf(l.start, "expected %s, found '%s'", what, l.found())
+}
+
+// A name is that of a value, block or type: a number, or else text.
+type name struct {
+	text string
+	num  int64
+}
+
+// name returns the name that the token spells.
+func (l *lexer) name() name {
+	switch {
+	case l.num != named:
+		return name{num: l.num}
+	case l.end-l.start > len(l.text)+1: // in quotes
+		return name{unescape(l.text), named}
+	}
+	return name{l.text, named}
+}
+
+// anonymous is the empty name, which stands for the next number.
+var anonymous = name{num: named}
+
+// opens reports whether the token is a bracket that skipGroup can pass over.
+func (l *lexer) opens() bool { return l.tok == '(' || l.tok == '[' || l.tok == '{' }
+
+// skip passes over one token, or one group in brackets.
+func (l *lexer) skip() {
+	switch {
+	case l.opens():
+		l.skipGroup(nil)
+	case l.tok == tokEOF:
+		l.expected("more")
+	default:
+		l.next()
+	}
+}
+
+// skipGroup passes over a bracket, its match and all between, without making tokens of it.
+// It calls node, if given, with the number and offset of each reference to a metadata node.
+func (l *lexer) skipGroup(node func(id uint64, at int)) {
+	stops := structural
+	if node != nil {
+		stops |= bang
+	}
+	s, depth := l.src, 0
+	for i := l.start; i < len(s); i = seekClass(s, i, stops) {
+		switch s[i] {
+		case '(', '[', '{':
+			if depth++; depth > maxNesting {
+				l.tooDeep(i)
+			}
+		case ')', ']', '}':
+			if depth--; depth == 0 {
+				l.end = i + 1
+				l.next()
+				return
+			}
+		case '"':
+			i = l.stringEnd(i) - 1
+		case '!':
+			if id, end := decimal(s, i+1); end > i+1 {
+				node(id, i)
+				i = end - 1
+			}
+		default:
+			i = l.commentEnd(i) - 1
+		}
+		i++
+	}
+	l.file.failf(l.start, "unexpected end of file: this '%c' is never closed", s[l.start])
+}
+
+func (l *lexer) tooDeep(at int) { l.file.failf(at, "nested more than %d deep", maxNesting) }

@@ -1,0 +1,103 @@
+package ir
+
+import "strings"
+
+// reparser returns a parser at an offset of the file that f is in. The text has been read once, so
+// reading it again neither fails nor adds a type.
+func (f *Function) reparser(at uint32) *parser {
+	m := f.module
+	g := &m.Globals[f.ID]
+	p := newParser(&reader{module: m}, m.types)
+	p.open(m.units[g.File], int(at))
+	p.result = p.types[g.Type].Elem
+	return p
+}
+
+// localNames are the names of a function's parameters, instructions and blocks.
+type localNames struct {
+	byName  map[name]local
+	byLocal map[local]name
+}
+
+func (f *Function) localNames() *localNames {
+	if names := f.names.Load(); names != nil {
+		return names
+	}
+	g := f.module.Globals[f.ID]
+	p := f.reparser(g.Span.Start)
+	p.function(&g)
+	names := &localNames{p.others, make(map[local]name, len(p.others)+len(p.numbered))}
+	for i, l := range p.numbered {
+		if l.kind != NoValue {
+			names.byName[name{num: int64(i)}] = l
+		}
+	}
+	for n, l := range names.byName {
+		names.byLocal[l] = n
+	}
+	f.names.Store(names)
+	return names
+}
+
+// ValueName returns a parameter, instruction or block of f as IR spells it: %5, %p, %"a b".
+// It returns "" for any other value, and for an instruction without a result.
+func (f *Function) ValueName(v Value) string {
+	if v.Kind == InstrValue { // most are written with their names
+		var l lexer
+		file, span := f.module.Span(f.First + ID(v.N))
+		if l.seek(file, int(span.Start)); l.tok == tokLocal && l.name() != anonymous {
+			return l.name().spell('%')
+		}
+		if f.Instrs[v.N].Type == voidType {
+			return ""
+		}
+	}
+	if n, ok := f.localNames().byLocal[local{v.Kind, int32(v.N)}]; ok {
+		return n.spell('%')
+	}
+	return ""
+}
+
+// ValueNamed returns the parameter, instruction or block of a name. The % and quotes are optional.
+func (f *Function) ValueNamed(spelling string) (Value, bool) {
+	text := strings.TrimPrefix(spelling, "%")
+	n := name{text, named}
+	if number, end := decimal(text, 0); end == len(text) && end > 0 {
+		n = name{num: int64(number)}
+	} else if len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' {
+		n.text = unescape(text[1 : len(text)-1])
+	}
+	l, ok := f.localNames().byName[n]
+	if !ok {
+		return Value{}, false
+	}
+	v := Value{l.kind, labelType, int64(l.index)}
+	switch l.kind {
+	case ParamValue:
+		v.Type = f.Params[l.index].Type
+	case InstrValue:
+		v.Type = f.Instrs[l.index].Type
+	default:
+	}
+	return v, true
+}
+
+// An operandSpan holds the offsets of an operand's type, its value and its end.
+type operandSpan struct{ typeAt, valueAt, end int }
+
+// OperandText returns where operand i of an instruction is written: with its type and attributes,
+// and without. The two are the same where IR writes no type. A callee's type is the call's.
+func (m *Module) OperandText(id ID, i int) (typed, bare Span) {
+	f, in := m.Instr(id)
+	p := f.reparser(in.Span.Start)
+	var trace []operandSpan
+	p.trace = &trace
+	if p.accept(tokLocal) {
+		p.expect('=')
+	}
+	p.instruction(new(Instr))
+
+	operand, lines := trace[i], lineCounter{int(in.Span.Start), in.Span.Line}
+	from := func(at int) Span { return Span{uint32(at), uint32(operand.end), lines.lineOf(p.src, at)} }
+	return from(operand.typeAt), from(operand.valueAt)
+}
