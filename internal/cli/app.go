@@ -6,7 +6,6 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-	"runtime/pprof"
 	"time"
 
 	"github.com/mattn/go-isatty"
@@ -18,11 +17,10 @@ import (
 type app struct {
 	log      zerolog.Logger
 	progress progress
+	profiler profiler
 
-	threads     int
-	logLevel    *string
-	profilePath string
-	profile     *os.File
+	threads  int
+	logLevel *string
 }
 
 // maxThreads keeps a slip of the finger in --threads from exhausting memory.
@@ -33,8 +31,7 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.IntVarP(&a.threads, "threads", "j", 0, "use at most `N` threads (default: all cores)")
 	a.logLevel = addChoice(root, flags, "log-level", "what to log on standard error; info has phase times",
 		"warn", "error", "info", "debug")
-	flags.StringVar(&a.profilePath, "cpuprofile", "", "write a CPU profile to `FILE`")
-	flags.Lookup("cpuprofile").Hidden = true
+	a.profiler.addFlags(flags)
 }
 
 // open applies the global flags before a command runs.
@@ -45,7 +42,7 @@ func (a *app) open(cmd *cobra.Command, args []string) error {
 	if a.threads > 0 {
 		runtime.GOMAXPROCS(a.threads)
 	}
-	return errors.Join(checkOutput(cmd, args), a.openLog(), a.startProfile())
+	return errors.Join(checkOutput(cmd, args), a.openLog(), a.profiler.start())
 }
 
 func (a *app) openLog() error {
@@ -62,24 +59,6 @@ func (a *app) openLog() error {
 		})
 	}
 	return nil
-}
-
-func (a *app) startProfile() (err error) {
-	if a.profilePath == "" {
-		return nil
-	}
-	if a.profile, err = os.Create(a.profilePath); err != nil {
-		return err
-	}
-	return pprof.StartCPUProfile(a.profile)
-}
-
-func (a *app) close() error {
-	if a.profile == nil {
-		return nil
-	}
-	pprof.StopCPUProfile()
-	return a.profile.Close()
 }
 
 // phase shows the name of a step on the progress line, and logs its time when it ends:

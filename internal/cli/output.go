@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -32,6 +33,19 @@ func outputFlag(cmd *cobra.Command) *output {
 // write gives fill a buffered writer. A file is replaced only if fill succeeds.
 func (o *output) write(fill func(io.Writer) error) error { return outfile.Write(o.path, fill) }
 
+// writeAs writes result as JSON if that is the format, and else through text.
+func (o *output) writeAs(format string, result any, text func(io.Writer) error) error {
+	if format != "json" {
+		return o.write(text)
+	}
+	return o.write(func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(result)
+	})
+}
+
 // color reports whether the output may be coloured.
 func (o *output) color() bool { return o.path == "-" && hasColor(os.Stdout) }
 
@@ -56,7 +70,7 @@ func checkOutput(cmd *cobra.Command, args []string) error {
 	}
 	path := flag.Value.String()
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil //nolint:nilerr // there is nothing to lose, and writing reports a bad path
+		return nil
 	}
 	_, rewrites := cmd.Annotations[writesIR]
 	for _, arg := range args {

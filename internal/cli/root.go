@@ -7,9 +7,12 @@ import (
 	"os"
 	"regexp"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	"github.com/dsa-analysis/dsa/passes/source"
 )
 
 // An exitStatus ends the command with that status and no message.
@@ -27,7 +30,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 func Main() int {
 	tuneCollector()
 	var a app
-	err := errors.Join(a.rootCommand().Execute(), a.close())
+	err := errors.Join(a.rootCommand().Execute(), a.profiler.stop())
 	if err == nil {
 		return 0
 	}
@@ -43,8 +46,12 @@ func Main() int {
 
 // message returns the text of an error. One with a position starts with it, as editors expect.
 func message(err error) string {
-	text := err.Error()
-	if regexp.MustCompile(`^[^\n]+?:\d+:\d+: `).MatchString(text) {
+	lines := strings.Split(err.Error(), "\n")
+	for i, line := range lines {
+		lines[i] = source.Printable(line)
+	}
+	text := strings.Join(lines, "\n")
+	if regexp.MustCompile(`^[^\n:]+:\d+:\d+: `).MatchString(text) {
 		return text
 	}
 	return "dsa: " + text
@@ -75,14 +82,15 @@ and 2 for bad usage or bad input.`,
 	root.SetFlagErrorFunc(usageError)
 	a.addFlags(root)
 	root.AddCommand(
-	// commands
+		a.exportCommand(),
+		a.checkCommand(),
 	)
 	return root
 }
 
 // usageError adds to err where to read about the command's flags and arguments.
 func usageError(cmd *cobra.Command, err error) error {
-	return fmt.Errorf("%w\nSee '%s --help'.", err, cmd.CommandPath()) //nolint:staticcheck,revive // the second line is a sentence
+	return fmt.Errorf("%w (see '%s --help')", err, cmd.CommandPath())
 }
 
 // version returns the version of the module that the binary was built from.

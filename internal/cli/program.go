@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/google/shlex"
+	"github.com/spf13/cobra"
+
+	"github.com/dsa-analysis/dsa/analysis"
+	"github.com/dsa-analysis/dsa/analysis/model"
+	"github.com/dsa-analysis/dsa/internal/input"
+	"github.com/dsa-analysis/dsa/ir"
+)
+
+// A program is the flags that say what a command reads and how it is analysed.
+type program struct {
+	app          *app
+	cmd          *cobra.Command
+	input        input.Options
+	cflags       []string
+	models       []string
+	wholeProgram bool
+}
+
+// programFlags adds the flags of every command that analyses.
+func (a *app) programFlags(cmd *cobra.Command) *program {
+	p := &program{app: a, cmd: cmd}
+	flags := cmd.Flags()
+	flags.BoolVar(&p.wholeProgram, "whole-program", false, "assume that outside code touches only what it is handed")
+	flags.StringArrayVar(&p.models, "models", nil, "add the library models in `FILE`")
+	flags.StringVarP(&p.input.Database, "compile-commands", "p", "", "compile the project in `PATH`: compile_commands.json or its directory")
+	flags.StringVar(&p.input.Program, "program", "", "of several programs, keep the one with this target `NAME` or main file")
+	flags.StringArrayVar(&p.input.Exclude, "exclude", nil, "leave out the files, directories or targets that match `GLOB`")
+	flags.StringArrayVar(&p.cflags, "cflags", nil, "pass `FLAGS` to clang, after -g -O0 and the project's own")
+	flags.StringVar(&p.input.Clang, "clang", "", "compile sources with `PROGRAM` (default: the newest clang)")
+	flags.StringVar(&p.input.Dis, "llvm-dis", "", "read bitcode with `PROGRAM` (default: the newest llvm-dis)")
+	return p
+}
+
+// analyze loads the inputs and analyses them.
+func (p *program) analyze(ctx context.Context, inputs []string) (*analysis.Result, error) {
+	opts, err := p.options()
+	if err != nil {
+		return nil, err
+	}
+	m, err := p.load(ctx, inputs)
+	if err != nil {
+		return nil, err
+	}
+	return p.solve(ctx, m, opts)
+}
+
+// load reads, compiles and links the inputs.
+func (p *program) load(ctx context.Context, inputs []string) (*ir.Module, error) {
+	sources, err := p.read(ctx, inputs)
+	if err != nil {
+		return nil, err
+	}
+	defer p.app.phase("parse")()
+	return ir.Parse(ctx, sources...)
+}
+
+func (p *program) read(ctx context.Context, inputs []string) ([]ir.Source, error) {
+	if len(inputs) == 0 && p.input.Database == "" {
+		return nil, usageError(p.cmd, errors.New("no input: name a .ll, .bc, C or C++ file, or give -p"))
+	}
+	p.input.CFlags = nil
+	for _, text := range p.cflags {
+		words, err := shlex.Split(text)
+		if err != nil {
+			return nil, fmt.Errorf("--cflags %s: %w", text, err)
+		}
+		p.input.CFlags = append(p.input.CFlags, words...)
+	}
+	p.input.Logger = p.app.log
+	p.input.Progress = func(done, total int) { p.app.progress.update("read", done, total) }
+	defer p.app.phase("read")()
+	return input.Read(ctx, inputs, p.input)
+}
+
+// options returns the analysis options that the flags ask for. Models is never nil.
+func (p *program) options() (analysis.Options, error) {
+	opts := analysis.Options{
+		WholeProgram: p.wholeProgram,
+		Models:       model.Builtin(),
+		Logger:       &p.app.log,
+		Progress:     p.app.progress.update,
+	}
+	for _, path := range p.models {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			return opts, err
+		}
+		if opts.Models, err = opts.Models.Extend(path, string(text)); err != nil {
+			return opts, err
+		}
+	}
+	return opts, nil
+}
+
+// solve analyses m, for a command that needs the module first or changes the options.
+func (p *program) solve(ctx context.Context, m *ir.Module, opts analysis.Options) (*analysis.Result, error) {
+	defer p.app.phase("analysis")()
+	return analysis.Analyze(ctx, m, opts)
+}
