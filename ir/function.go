@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // A body holds the buffers of the function being read.
 type body struct {
 	scope
@@ -33,6 +35,7 @@ func (p *parser) function(g *Global) {
 		p.skip()
 	}
 	p.resolve()
+	p.records = slices.DeleteFunc(p.records, func(r debugRecord) bool { return r.value.Kind == NoValue || r.value.Kind == UndefValue })
 	g.Body = &Function{
 		Params:   p.paramArena.keep(p.params),
 		Instrs:   p.instrArena.keep(p.instrs),

@@ -90,6 +90,20 @@ func (l *lexer) next() {
 	l.tok, l.start, l.end = tokEOF, len(s), len(s)
 }
 
+// skipSpace makes the token end where the next one starts.
+func (l *lexer) skipSpace() {
+	for {
+		switch l.byteAt(l.end) {
+		case ' ', '\n', '\r', '\t':
+			l.end++
+		case ';', '/':
+			l.end = l.commentEnd(l.end)
+		default:
+			return
+		}
+	}
+}
+
 // commentEnd returns the end of the comment that starts at i.
 func (l *lexer) commentEnd(i int) int {
 	s := l.src

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"maps"
 	"sort"
 	"strings"
 )
@@ -39,6 +40,16 @@ func (x *nodeIndex) find(id uint64) (at uint32, ok bool) {
 	return at, ok && id == uint64(uint32(id))
 }
 
+// all yields the offset of each node, in no fixed order.
+func (x *nodeIndex) all(yield func(at uint32) bool) {
+	for _, at := range x.dense {
+		if !yield(at) {
+			return
+		}
+	}
+	maps.Values(x.sparse)(yield)
+}
+
 // node returns the node that a reference at an offset names.
 func (f *File) node(id uint64, at int) MD {
 	offset, ok := f.nodes.find(id)
@@ -53,6 +64,16 @@ func (f *File) nodeAt(offset uint32) MD { return MD(f.base + offset + 1) }
 
 func (f *File) offsetOf(md MD) int { return int(uint32(md) - 1 - f.base) }
 
+func (m *Module) fileOf(md MD) *File {
+	return m.Files[sort.Search(len(m.Files), func(i int) bool { return m.Files[i].base >= uint32(md) })-1]
+}
+
+// isKind reports whether md is a specialised node of a kind, such as "!DIFile", without reading it.
+func (f *File) isKind(md MD, kind string) bool {
+	rest, ok := strings.CutPrefix(f.Text[f.offsetOf(md):], kind)
+	return ok && classes[rest[0]]&nameChar == 0 // a bracket is still to come
+}
+
 func (f *File) isEmptyExpression(md MD) bool {
 	if md == 0 {
 		return false
@@ -61,9 +82,14 @@ func (f *File) isEmptyExpression(md MD) bool {
 	if strings.HasPrefix(f.Text[at:], "!DIExpression()") {
 		return true
 	}
+	if !f.isKind(md, "!DIExpression") {
+		return false
+	}
 	var l lexer
 	l.seek(f, at)
-	return l.text == "DIExpression" && l.accept(tokMeta) && l.accept('(') && l.tok == ')'
+	l.openNode()
+	l.skipSpace()
+	return l.byteAt(l.end) == ')'
 }
 
 // A field is one of a specialised node, or an element of a tuple.
@@ -92,7 +118,7 @@ func (m *Module) readNode(md MD, visit func(field)) (kind string) {
 	if md == 0 {
 		return ""
 	}
-	file := m.Files[sort.Search(len(m.Files), func(i int) bool { return m.Files[i].base >= uint32(md) })-1]
+	file := m.fileOf(md)
 	// Parse checked only the node's brackets and references, so a fault here just ends the node.
 	_ = catch(func() {
 		var l lexer

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"unsafe"
 
 	llir "github.com/llir/llvm/ir"
 
@@ -20,7 +21,7 @@ func Files(ctx context.Context, paths ...string) (*ir.Module, error) {
 		if err != nil {
 			return nil, err
 		}
-		sources[i] = ir.Source{Name: path, Text: string(text)}
+		sources[i] = ir.Source{Name: path, Text: unsafe.String(unsafe.SliceData(text), len(text))} // nothing else holds the bytes
 	}
 	return ir.Parse(ctx, sources...)
 }

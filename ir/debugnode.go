@@ -1,0 +1,107 @@
+package ir
+
+import "sync"
+
+// A debugCache holds what has been read of a module's metadata.
+type debugCache struct {
+	types     memo[*DebugType]
+	variables memo[*DebugVar]
+	scopes    memo[*Position]
+	casts     memo[[]*DebugType] // by compile unit
+	tags      memo[*TBAATag]
+
+	indexOnce   sync.Once
+	definitions map[string]MD // composite types, by identifier
+}
+
+// A memo remembers what was made of each node. It may be used from many goroutines.
+type memo[V any] struct{ values sync.Map }
+
+// get returns the same value for each call with one node, even if several run read at once.
+func (c *memo[V]) get(md MD, read func(MD) V) V {
+	v, ok := c.values.Load(md)
+	if !ok {
+		v, _ = c.values.LoadOrStore(md, read(md))
+	}
+	return v.(V)
+}
+
+// A debugNode holds the fields of a specialised node, such as !DILocation(...), that this package uses.
+type debugNode struct {
+	kind, tag, encoding           string
+	name, linkageName, identifier string
+	filename, directory           string
+	line, column, arg             int
+	size, offset                  int64 // in bits
+	count, lowerBound, upperBound field
+	flags                         field
+	dynamic                       bool // its offset, or the place of its data, is computed at run time
+
+	scope, file, inlinedAt, unit  MD
+	typ, baseType, variable, expr MD
+	elements, discriminator       MD // elements: also the types of a function, and those that a unit retains
+}
+
+func (m *Module) debugNode(md MD) (n debugNode) {
+	n.kind = m.readNode(md, n.set)
+	return n
+}
+
+func (n *debugNode) set(f field) {
+	switch f.key {
+	case "tag":
+		n.tag = f.text
+	case "encoding":
+		n.encoding = f.text
+	case "name":
+		n.name = f.string()
+	case "linkageName":
+		n.linkageName = f.string()
+	case "identifier":
+		n.identifier = f.string()
+	case "filename":
+		n.filename = f.string()
+	case "directory":
+		n.directory = f.string()
+	case "line":
+		n.line = int(f.num)
+	case "column":
+		n.column = int(f.num)
+	case "arg":
+		n.arg = int(f.num)
+	case "size":
+		n.size = max(f.num, 0)
+	case "offset":
+		n.offset, n.dynamic = max(f.num, 0), n.dynamic || f.node != 0
+	case "dataLocation":
+		n.dynamic = n.dynamic || f.node != 0
+	case "count":
+		n.count = f
+	case "lowerBound":
+		n.lowerBound = f
+	case "upperBound":
+		n.upperBound = f
+	case "flags":
+		n.flags = f
+	case "scope":
+		n.scope = f.node
+	case "file":
+		n.file = f.node
+	case "inlinedAt":
+		n.inlinedAt = f.node
+	case "unit":
+		n.unit = f.node
+	case "type":
+		n.typ = f.node
+	case "baseType":
+		n.baseType = f.node
+	case "var":
+		n.variable = f.node
+	case "expr":
+		n.expr = f.node
+	case "elements", "types", "retainedTypes":
+		n.elements = f.node
+	case "discriminator":
+		n.discriminator = f.node
+	}
+}

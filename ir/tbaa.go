@@ -1,0 +1,58 @@
+package ir
+
+// A TBAATag is the type that the front end gave an access, for type-based alias analysis.
+type TBAATag struct {
+	Base   string   // the outermost struct that the access goes through, or else Access
+	Access string   // the scalar: "int", "any pointer", "p1 int", "omnipotent char"
+	Offset int64    // of the scalar in Base
+	Path   []string // the types from Base to Access; the caller must not change it
+}
+
+// TBAA reads an access tag, such as [Instr.TBAA], in any of LLVM's three formats.
+func (m *Module) TBAA(md MD) (TBAATag, bool) {
+	if md == 0 {
+		return TBAATag{}, false
+	}
+	tag := m.debug.tags.get(md, m.readTag)
+	if tag == nil {
+		return TBAATag{}, false
+	}
+	return *tag, true
+}
+
+// readTag reads !{base, access, offset, ...}, or a scalar type that stands for its own tag.
+func (m *Module) readTag(md MD) *TBAATag {
+	base, access, offset := md, md, int64(0)
+	switch fields := m.tuple(md); {
+	case len(fields) >= 3 && fields[0].node != 0 && fields[1].node != 0:
+		base, access, offset = fields[0].node, fields[1].node, fields[2].num
+	case len(fields) == 0 || fields[0].kind != tokString:
+		return nil
+	}
+	tag := &TBAATag{Offset: offset}
+	for base != 0 && base != access && len(tag.Path) < maxNesting {
+		var name string
+		name, base, offset = m.tbaaStep(base, offset)
+		tag.Path = append(tag.Path, name)
+	}
+	tag.Access, _, _ = m.tbaaStep(access, 0)
+	tag.Path = append(tag.Path, tag.Access)
+	tag.Base = tag.Path[0]
+	return tag
+}
+
+// tbaaStep returns the name of a type, its member at an offset, and the offset within that member.
+// A type is !{name, (member, offset)...}, or in the newest format !{parent, size, name, (member, offset, size)...}.
+func (m *Module) tbaaStep(md MD, offset int64) (name string, member MD, within int64) {
+	fields, step := m.tuple(md), 2
+	if len(fields) >= 3 && fields[0].node != 0 {
+		fields, step = fields[2:], 3
+	}
+	if len(fields) == 0 {
+		return "", 0, 0
+	}
+	for i := 1; i+1 < len(fields) && fields[i+1].num <= offset; i += step {
+		member, within = fields[i].node, offset-fields[i+1].num
+	}
+	return fields[0].string(), member, within
+}
