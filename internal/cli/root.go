@@ -82,6 +82,7 @@ and 2 for bad usage or bad input.`,
 	root.SetFlagErrorFunc(usageError)
 	a.addFlags(root)
 	root.AddCommand(
+		a.analyzeCommand(),
 		a.exportCommand(),
 		a.checkCommand(),
 	)

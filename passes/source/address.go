@@ -80,34 +80,52 @@ func (a *Address) index(m *ir.Module, id ir.TypeID, indices []ir.Value) {
 	if len(indices) == 0 {
 		return
 	}
-	t := m.Type(id)
-	for _, index := range indices[1:] {
-		if t.Kind == ir.TypeStruct {
-			field := a.constant(index)
-			a.Offset += t.Offsets[field]
-			t = m.Type(t.Fields[field])
-		} else {
-			t = m.Type(t.Elem)
-			a.Offset += a.constant(index) * t.Size
-		}
-	}
-	a.enter(m, id, a.Offset)
-	t = m.Type(id)
-	if len(indices) > 1 && t.Kind == ir.TypeStruct {
+	offset, stride := Displacement(m, id, indices)
+	elements, _ := Displacement(m, id, indices[:1])
+	within := a.Offset + offset - elements
+	a.enter(m, id, within)
+	if t := m.Type(id); len(indices) > 1 && t.Kind == ir.TypeStruct {
 		a.Literal = a.Literal || t.Name == ""
 		if name := RecordName(t.Name); a.view.record == "" && name != "anon" {
-			a.view = view{record: name, size: t.Size, offset: a.Offset}
+			a.view = view{record: name, size: t.Size, offset: within}
 		}
 	}
-	a.Offset += a.constant(indices[0]) * t.Size
+	a.Offset, a.Indexed = a.Offset+offset, a.Indexed || stride != 0
 }
 
-func (a *Address) constant(index ir.Value) int64 {
-	if index.Kind == ir.IntValue {
-		return index.N
+// Displacement returns what the indices of a GEP over the type id add to its base, with variable
+// indices taken as zero, and the size of the elements that the last variable index counts.
+func Displacement(m *ir.Module, id ir.TypeID, indices []ir.Value) (offset, stride int64) {
+	t := m.Type(id)
+	for i, index := range indices {
+		n := int64(0)
+		if index.Kind == ir.IntValue {
+			n = index.N
+		}
+		if i > 0 && t.Kind == ir.TypeStruct {
+			offset += t.Offsets[n]
+			t = m.Type(t.Fields[n])
+			continue
+		}
+		if i > 0 {
+			t = m.Type(t.Elem)
+		}
+		if offset += n * t.Size; index.Kind != ir.IntValue && index.Kind != ir.ZeroValue {
+			stride = t.Size
+		}
 	}
-	a.Indexed = a.Indexed || index.Kind != ir.ZeroValue
-	return 0
+	return offset, stride
+}
+
+// Through returns the name of the struct that the IR says an access goes through, or "".
+func Through(m *ir.Module, f *ir.Function, in *ir.Instr) string { return viewOf(m, f, in).record }
+
+func viewOf(m *ir.Module, f *ir.Function, in *ir.Instr) view {
+	if tag, ok := m.TBAA(in.TBAA); ok && len(tag.Path) > 1 && tag.Base != "" {
+		return view{record: RecordName(tag.Base), offset: tag.Offset}
+	}
+	address, _, _ := Accessed(f, in)
+	return Decompose(m, f, address).view
 }
 
 // enter notes whether the byte at offset in the type id lies in a union.

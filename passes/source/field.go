@@ -19,6 +19,18 @@ type Field struct {
 	BitField bool
 
 	records []*ir.DebugType // the structs and unions around it, outermost first
+	offset  int64           // of the byte, in the outermost
+}
+
+// Member returns the path without its leading dot.
+func (f Field) Member() string { return strings.TrimPrefix(f.Path, ".") }
+
+// Outer returns the outermost struct or union around the field and the offset in it, or nil.
+func (f Field) Outer() (*ir.DebugType, int64) {
+	if len(f.records) == 0 {
+		return nil, 0
+	}
+	return f.records[0], f.offset
 }
 
 // Record returns the name of the innermost struct or union around the field, or "" if there is none.
@@ -70,6 +82,9 @@ func (q query) descend(f Field, t *ir.DebugType, offset int64, budget *int) Fiel
 }
 
 func (q query) member(f Field, t *ir.DebugType, offset int64, budget *int) Field {
+	if len(f.records) == 0 {
+		f.offset = offset
+	}
 	f.records = append(f.records[:len(f.records):len(f.records)], t)
 	f.Union = f.Union || t.Kind == ir.DebugUnion
 	best, members := f, t.Members()

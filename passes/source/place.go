@@ -50,10 +50,7 @@ func (s *scope) place(in *ir.Instr, budget *int) Place {
 		t = s.m.Type(t.Elem)
 	}
 	q := query{size: t.StoreSize, kind: t.Kind}
-	v := Decompose(s.m, s.f, address).view
-	if tag, ok := s.m.TBAA(in.TBAA); ok && len(tag.Path) > 1 && tag.Base != "" {
-		v = view{record: RecordName(tag.Base), offset: tag.Offset}
-	}
+	v := viewOf(s.m, s.f, in)
 	regions := s.pointees(address, budget)
 	var best Place
 	union := false

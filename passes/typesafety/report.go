@@ -3,6 +3,7 @@ package typesafety
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/ir"
@@ -61,11 +62,13 @@ type Report struct {
 	Gaps            []Gap   // the costliest first
 
 	affected map[*analysis.Conflict]*Affected
+	groups   func() []*group // ranks once
 }
 
 // NewReport counts the verdicts of r. It reads no debug info.
 func NewReport(r *analysis.Result) *Report {
 	rep := &Report{Result: r, Names: source.New(r.Module()), affected: map[*analysis.Conflict]*Affected{}}
+	rep.groups = sync.OnceValue(rep.rank)
 	causes := map[*analysis.Cause]*Affected{}
 	count := func(s analysis.Status, one Affected) {
 		if s.Conflict != nil {

@@ -11,6 +11,9 @@ import (
 // reach is how many instructions are searched for what follows an access.
 const reach = 64
 
+// tbaaChar is the TBAA type that may alias any other.
+const tbaaChar = "omnipotent char"
+
 // A shape is what the IR around a use says of it.
 type shape struct {
 	Use
@@ -39,7 +42,7 @@ func (l *Labeller) shape(u Use) *shape {
 
 // written reports whether TBAA gives the access a type of the source other than char. The front
 // end tags each access that the program wrote; the optimiser drops the tag from one that it makes.
-func (s *shape) written() bool { return s.tag.Access != "" && s.tag.Access != "omnipotent char" }
+func (s *shape) written() bool { return s.tag.Access != "" && s.tag.Access != tbaaChar }
 
 // character reports whether the use is surely of bytes, rather than of a one-byte field.
 func (s *shape) character() bool {

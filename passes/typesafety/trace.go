@@ -1,0 +1,318 @@
+package typesafety
+
+import (
+	"slices"
+
+	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/passes/source"
+)
+
+// A pointer is a root and an offset from it, with variable indices taken as zero.
+type pointer struct {
+	root   *root // nil if the value is no pointer, or is null
+	offset int64
+	stride int32 // of the last variable index, or 0
+}
+
+// A stored pointer is what some memory held after an instruction in a block.
+type stored struct {
+	value   pointer
+	block   int32
+	written bool    // by a store, rather than found there by a load
+	earlier *stored // for the same memory
+}
+
+// A tracer follows the pointers of one function, in one pass that goes round no loop.
+type tracer struct {
+	*flow
+	f       *ir.Function
+	blocks  *blocks
+	block   int32
+	params  []pointer
+	values  []pointer // by instruction
+	roots   []*root
+	globals map[int64]*root
+	memory  map[pointer]*stored
+	lodgers []lodger
+	results []pointer
+}
+
+// A lodger is a pointer that the instruction at loads from a home, stores in one, or that is a global.
+type lodger struct {
+	pointer
+	home home
+	at   ir.ID
+}
+
+func (w *flow) trace(f *ir.Function) *summary {
+	t := &tracer{
+		flow: w, f: f, blocks: newBlocks(f), params: make([]pointer, len(f.Params)), values: make([]pointer, len(f.Instrs)),
+		globals: map[int64]*root{}, memory: map[pointer]*stored{},
+	}
+	for i, p := range f.Params {
+		if t.isPointer(p.Type) {
+			t.params[i] = t.fresh(ir.NoID)
+		}
+	}
+	for block, index := range t.blocks.order {
+		t.block = int32(block)
+		for i := f.Blocks[index].Start; i < f.Blocks[index].End; i++ {
+			in := &f.Instrs[i]
+			if t.values[i] = t.step(f.First+ir.ID(i), in); t.values[i].root == nil && t.isPointer(in.Type) {
+				t.values[i] = t.fresh(ir.NoID)
+			}
+		}
+	}
+	for _, r := range t.roots {
+		w.compare(r, t.blocks)
+	}
+	for _, l := range t.lodgers {
+		w.share(l.home, l.root.site, visit{at: l.at, shift: -l.offset, touches: l.root.touches})
+	}
+	return t.summarise()
+}
+
+func (t *tracer) isPointer(id ir.TypeID) bool { return t.m.Type(id).Kind == ir.TypePointer }
+
+func (t *tracer) fresh(site ir.ID) pointer {
+	r := &root{site: site}
+	t.roots = append(t.roots, r)
+	return pointer{root: r}
+}
+
+// step returns the pointer that an instruction gives, if it is known.
+func (t *tracer) step(id ir.ID, in *ir.Instr) pointer {
+	switch operands := t.f.Operands(in); in.Op {
+	case ir.OpAlloca:
+		p := t.fresh(id)
+		p.root.local = true
+		return p
+	case ir.OpBitCast, ir.OpAddrSpaceCast, ir.OpFreeze:
+		return t.pointer(operands[0])
+	case ir.OpGEP:
+		return t.index(in.Elem, operands)
+	case ir.OpPhi, ir.OpSelect:
+		return t.join(operands)
+	case ir.OpLoad, ir.OpStore, ir.OpCmpXchg, ir.OpAtomicRMW:
+		return t.access(id, in)
+	case ir.OpCall, ir.OpInvoke:
+		return t.call(id, in)
+	case ir.OpRet:
+		if len(operands) > 0 && t.pointer(operands[0]).root != nil {
+			t.results = append(t.results, t.pointer(operands[0]))
+		}
+	default:
+	}
+	return pointer{}
+}
+
+func (t *tracer) pointer(v ir.Value) pointer {
+	switch v.Kind {
+	case ir.InstrValue:
+		return t.values[v.N]
+	case ir.ParamValue:
+		return t.params[v.N]
+	case ir.GlobalValue:
+		return t.global(ir.ID(v.N))
+	case ir.ConstValue:
+		if a := source.Decompose(t.m, t.f, v); a.Base.Kind == ir.GlobalValue {
+			p := t.global(ir.ID(a.Base.N))
+			p.offset = a.Offset
+			return p
+		}
+	default:
+	}
+	return pointer{}
+}
+
+func (t *tracer) global(id ir.ID) pointer {
+	r := t.globals[int64(id)]
+	if r == nil {
+		r = t.fresh(id).root
+		r.global, t.globals[int64(id)] = true, r
+		t.lodgers = append(t.lodgers, lodger{pointer{root: r}, home{global: id + 1}, ir.NoID})
+	}
+	return pointer{root: r}
+}
+
+// index applies a GEP. A variable number of bytes may lead anywhere, so it starts a new root.
+func (t *tracer) index(elem ir.TypeID, operands []ir.Value) pointer {
+	p := t.pointer(operands[0])
+	offset, stride := source.Displacement(t.m, elem, operands[1:])
+	if stride == 1 || stride > maxOffset {
+		return pointer{}
+	}
+	if p.offset += offset; stride != 0 {
+		p.stride = int32(stride)
+	}
+	return p
+}
+
+// join returns the pointer on which the operands agree, apart from null and what a loop brings back.
+func (t *tracer) join(operands []ir.Value) (p pointer) {
+	for _, v := range operands {
+		if q := t.pointer(v); p.root == nil {
+			p = q
+		} else if q.root != nil && q != p {
+			return pointer{}
+		}
+	}
+	return p
+}
+
+func (t *tracer) access(id ir.ID, in *ir.Instr) pointer {
+	address, typ, _ := source.Accessed(t.f, in)
+	p := t.pointer(address)
+	if p.root == nil {
+		return pointer{}
+	}
+	if t.unsafe[id] {
+		t.touch(p, id, in, address, t.m.Type(typ))
+	}
+	if !t.isPointer(typ) {
+		return pointer{}
+	}
+	var value pointer
+	switch in.Op {
+	case ir.OpLoad:
+		if known := t.recall(p); known.root != nil {
+			return known
+		}
+		value = t.fresh(ir.NoID)
+	case ir.OpStore:
+		value = t.pointer(t.f.Operands(in)[0])
+	default:
+	}
+	if value.root == nil {
+		return value
+	}
+	if p.stride == 0 {
+		t.memory[p] = &stored{value, t.block, in.Op == ir.OpStore, t.memory[p]}
+	}
+	h := t.field(in, address)
+	if p.root.global {
+		h = home{global: p.root.site + 1, offset: p.offset, pointee: true}
+	}
+	if h.known() && value.stride == 0 {
+		t.lodgers = append(t.lodgers, lodger{value, h, id})
+	}
+	return value
+}
+
+// recall returns the pointer that the memory at p is known to hold.
+func (t *tracer) recall(p pointer) pointer {
+	const depth = 8
+	s := t.memory[p]
+	for i := 0; s != nil && i < depth; i, s = i+1, s.earlier {
+		if t.blocks.dominates(s.block, t.block) || s.written && s.earlier == nil && p.root.local {
+			return s.value
+		}
+		if s.written {
+			break
+		}
+	}
+	return pointer{}
+}
+
+// field returns the home of what a field points to, if the access is of a field.
+func (t *tracer) field(in *ir.Instr, address ir.Value) home {
+	switch {
+	case in.TBAA != 0:
+		return t.tag(in.TBAA).field
+	case t.f.OptNone && address.Kind == ir.InstrValue:
+		if gep := &t.f.Instrs[address.N]; gep.Op == ir.OpGEP {
+			offset, _ := source.Displacement(t.m, gep.Elem, t.f.Operands(gep)[1:])
+			return home{name: t.m.Type(gep.Elem).Name, offset: offset, pointee: true}
+		}
+	}
+	return home{}
+}
+
+// touch records an access, unless the language allows it any type or the compiler chose its type.
+func (t *tracer) touch(p pointer, id ir.ID, in *ir.Instr, address ir.Value, typ *ir.Type) {
+	lanes := int64(1)
+	if typ.Kind == ir.TypeVector {
+		lanes, typ = min(typ.Len, maxLanes), t.m.Type(typ.Elem)
+	}
+	member := t.field(in, address).known()
+	switch {
+	case typ.Kind != ir.TypeInt && typ.Kind != ir.TypeFloat && typ.Kind != ir.TypePointer:
+		return
+	case in.Op == ir.OpStore && slices.Contains([]ir.ValueKind{ir.ZeroValue, ir.UndefValue}, t.f.Operands(in)[0].Kind):
+		return
+	case typ.Size == 1 && !member:
+		return
+	case in.TBAA == 0 && t.tagged && !t.f.OptNone, in.TBAA != 0 && typ.Size > 1 && t.tag(in.TBAA).aliases:
+		return
+	}
+	touches := make([]touch, lanes)
+	for i := range touches {
+		touches[i] = touch{
+			offset: int32(int64(i) * typ.Size), size: uint8(typ.StoreSize), scalar: scalarOf(typ),
+			at: id, count: 1, store: in.Op == ir.OpStore, member: member,
+		}
+	}
+	t.visit(p, id, false, touches)
+}
+
+func (t *tracer) visit(p pointer, at ir.ID, call bool, touches []touch) {
+	if p.root != nil && len(touches) > 0 {
+		v := visit{at: at, block: t.block, shift: p.offset, stride: p.stride, call: call, touches: touches}
+		if !t.blocks.always[t.block] {
+			v.doubt = doubtBranch
+		}
+		p.root.visits = append(p.root.visits, v)
+	}
+}
+
+func (t *tracer) call(id ir.ID, in *ir.Instr) (result pointer) {
+	var s *summary
+	if callee := t.f.Callee(in); callee.Kind == ir.GlobalValue {
+		s = t.summary(ir.ID(callee.N))
+	} else if targets := t.r.Callees(id); len(targets.Callees) == 1 {
+		s = t.summary(targets.Callees[0])
+	}
+	for i, arg := range t.f.Args(in) {
+		p := t.pointer(arg)
+		if p.root == nil {
+			continue
+		}
+		delete(t.memory, p) // it may be an out-parameter
+		if s != nil && i < len(s.params) {
+			t.visit(p, id, true, s.params[i])
+			if i == s.param {
+				result, result.offset = p, p.offset+s.offset
+			}
+		}
+	}
+	if result.root != nil || !t.isPointer(in.Type) {
+		return result
+	}
+	result = t.fresh(ir.NoID)
+	if s != nil {
+		result.root.site = s.site
+		t.visit(result, id, true, s.returned)
+		result.offset = s.offset
+	}
+	if t.r.Site(id) != nil {
+		result.root.site = id
+	}
+	return result
+}
+
+func (t *tracer) summarise() *summary {
+	s := &summary{params: make([][]touch, len(t.params)), site: ir.NoID, param: -1}
+	for i, p := range t.params {
+		if p.root != nil {
+			s.params[i] = likely(p.root.touches)
+		}
+	}
+	if t.results = slices.Compact(t.results); len(t.results) == 1 && t.results[0].stride == 0 {
+		result := t.results[0]
+		s.offset, s.param = result.offset, slices.Index(t.params, pointer{root: result.root})
+		if s.param < 0 {
+			s.returned, s.site = likely(result.root.touches), result.root.site
+		}
+	}
+	return s
+}
