@@ -69,6 +69,11 @@ func (s *scope) record(v view) *ir.DebugType {
 			return t
 		}
 	}
+	for _, cast := range s.m.CastTypes(s.f) {
+		if t := named(cast); t != nil {
+			return t
+		}
+	}
 	return nil
 }
 

@@ -44,8 +44,8 @@ type home struct {
 
 // A tag is what a TBAA node says of an access.
 type tag struct {
-	field   home // its name and tag are zero unless the access goes through a struct
-	aliases bool // it has the type char, as members of unions do too
+	field home        // its name and tag are zero unless the access goes through a struct
+	kind  ir.TypeKind // see tagKind
 }
 
 func (h home) known() bool { return h.global != 0 || h.name != "" || h.tag != 0 }
@@ -96,7 +96,7 @@ func (w *flow) tag(md ir.MD) tag {
 	t, ok := w.tags[md]
 	if !ok {
 		node, _ := w.m.TBAA(md)
-		t.aliases = node.Access == tbaaChar
+		t.kind = tagKind(node)
 		switch {
 		case len(node.Path) < 2:
 		case node.Base == "":

@@ -15,6 +15,7 @@ type doubt uint8
 // The doubts, which add up.
 const (
 	doubtBranch    doubt = 1  // a branch has to be taken, in each function on the way
+	doubtOrder     doubt = 1  // the later access writes, which may be a reuse of the storage
 	doubtIndex     doubt = 2  // a variable index has to have a certain value
 	doubtHome      doubt = 2  // a global or a field has to hold the same pointer in two functions
 	doubtExclusive doubt = 4  // the accesses lie on two arms of a branch, as after the test of a tag
@@ -40,12 +41,12 @@ type spot struct {
 	line, column int
 }
 
-// A causeKey is something that the candidates of one group share.
+// A causeKey is something that the candidates of one group share. One of its lines is set.
 type causeKey struct {
-	at     spot
-	join   bool  // at brought the uses together, rather than being one of them
-	root   *root // with record: a pointer that is cast to a struct
-	record string
+	use     spot      // is to blame
+	join    spot      // brought the uses together
+	root    *root     // is generic, or with records[0], is cast to that struct
+	records [2]string // alone: without debug info, the structs that are confused
 }
 
 // A ranker sorts conflicts into groups.
@@ -58,7 +59,9 @@ type ranker struct {
 
 // rank returns the groups of all conflicts, the strongest first.
 func (r *Report) rank() []*group {
+	k := ranker{m: r.Result.Module(), byKey: map[causeKey]*group{}, spots: map[ir.ID]spot{}}
 	all := ownFlow(r.Result)
+	k.blame(all)
 	for _, c := range r.Result.Conflicts() {
 		all = append(all, r.witness(c))
 	}
@@ -69,7 +72,6 @@ func (r *Report) rank() []*group {
 	slices.SortStableFunc(order, func(a, b *candidate) int {
 		return cmp.Or(cmp.Compare(a.doubt, b.doubt), cmp.Compare(a.Via, b.Via), b.Accesses-a.Accesses, cmp.Compare(a.A.At, b.A.At))
 	})
-	k := ranker{m: r.Result.Module(), byKey: map[causeKey]*group{}, spots: map[ir.ID]spot{}}
 	for _, c := range order {
 		k.add(c)
 	}
@@ -80,6 +82,32 @@ func (r *Report) rank() []*group {
 		return b.Accesses - a.Accesses
 	})
 	return k.groups
+}
+
+// blame puts first in each pair a use that is at odds with many others, as the link of a free list
+// is, so that those pairs become one finding.
+func (k *ranker) blame(all []candidate) {
+	const many = 3
+	pairs, opponents := map[[2]spot]bool{}, map[spot]int{}
+	for i := range all {
+		if c := &all[i]; !c.Beyond {
+			a, b := k.spot(c.A.At), k.spot(c.B.At)
+			if !pairs[[2]spot{a, b}] && !pairs[[2]spot{b, a}] {
+				pairs[[2]spot{a, b}] = true
+				opponents[a]++
+				opponents[b]++
+			}
+		}
+	}
+	for i := range all {
+		c := &all[i]
+		if n := opponents[k.spot(c.B.At)]; !c.Beyond && n >= many && n > opponents[k.spot(c.A.At)] {
+			c.A, c.B = c.B, c.A
+		}
+		if c.root.generic && c.root.via == analysis.ViaMerge {
+			c.doubt += doubtExclusive
+		}
+	}
 }
 
 // witness returns a conflict of the analysis, with a read before a write.
@@ -99,17 +127,34 @@ func (r *Report) witness(c *analysis.Conflict) candidate {
 	return candidate{Finding: f, doubt: doubtWitness + doubt(c.Via)}
 }
 
-// add puts c in the first group that has one of its keys, or in a new one that takes its own keys.
-func (k *ranker) add(c *candidate) {
-	own := []causeKey{{at: k.spot(c.A.At)}}
+// keys returns the keys of c's own cause.
+func (k *ranker) keys(c *candidate) []causeKey {
+	blamed := k.spot(c.A.At)
 	if c.root == nil && c.Via >= analysis.ViaMerge && c.Join != ir.NoID {
-		own[0] = causeKey{at: k.spot(c.Join), join: true}
-	} else if record := k.record(c); record != "" {
-		own = append(own, causeKey{root: c.root, record: record})
+		return []causeKey{{join: k.spot(c.Join)}}
 	}
-	keys := append(slices.Clone(own), causeKey{at: k.spot(c.A.At)})
+	keys := []causeKey{{use: blamed}}
+	if c.root == nil || c.Beyond {
+		return keys
+	}
+	a, b := k.record(c.A.At), k.record(c.B.At)
+	if c.root.generic {
+		keys = append(keys, causeKey{root: c.root})
+	} else if a != "" {
+		keys = append(keys, causeKey{root: c.root, records: [2]string{a}})
+	}
+	if blamed.file == "" && a != "" && b != "" && a != b {
+		keys = append(keys, causeKey{records: [2]string{min(a, b), max(a, b)}})
+	}
+	return keys
+}
+
+// add puts c in the first group that has one of its keys or blames one of its uses, or in a new one.
+func (k *ranker) add(c *candidate) {
+	own := k.keys(c)
+	keys := append(slices.Clone(own), causeKey{use: k.spot(c.A.At)})
 	if !c.Beyond {
-		keys = append(keys, causeKey{at: k.spot(c.B.At)})
+		keys = append(keys, causeKey{use: k.spot(c.B.At)})
 	}
 	var g *group
 	for _, key := range keys {
@@ -129,7 +174,7 @@ func (k *ranker) add(c *candidate) {
 func (k *ranker) spot(id ir.ID) spot {
 	s, ok := k.spots[id]
 	if !ok {
-		s = spot{line: int(id)}
+		s = spot{line: 1 + int(id)}
 		if p, ok := k.m.Position(id); ok && p.Line > 0 {
 			s = spot{p.File, p.Line, p.Column}
 		}
@@ -138,11 +183,8 @@ func (k *ranker) spot(id ir.ID) spot {
 	return s
 }
 
-// record returns the struct through which the first use of a flow's candidate goes, or "".
-func (k *ranker) record(c *candidate) string {
-	if c.root == nil {
-		return ""
-	}
-	f, in := k.m.Instr(c.A.At)
+// record returns the struct through which an access goes, or "".
+func (k *ranker) record(access ir.ID) string {
+	f, in := k.m.Instr(access)
 	return source.Through(k.m, f, in)
 }

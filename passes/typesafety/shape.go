@@ -1,6 +1,7 @@
 package typesafety
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,9 +11,6 @@ import (
 
 // reach is how many instructions are searched for what follows an access.
 const reach = 64
-
-// tbaaChar is the TBAA type that may alias any other.
-const tbaaChar = "omnipotent char"
 
 // A shape is what the IR around a use says of it.
 type shape struct {
@@ -40,9 +38,36 @@ func (l *Labeller) shape(u Use) *shape {
 	return s
 }
 
+// tagKind returns the kind of the source type that a TBAA tag names. It is TypeVoid for no tag and
+// for char, which members of unions have too.
+func tagKind(tag ir.TBAATag) ir.TypeKind {
+	switch name := tag.Access; {
+	case name == "" || name == "omnipotent char":
+		return ir.TypeVoid
+	case pointerTag.MatchString(name):
+		return ir.TypePointer
+	case slices.Contains([]string{"float", "double", "long double", "_Float16", "__fp16", "__bf16", "__float128"}, name):
+		return ir.TypeFloat
+	default:
+		return ir.TypeInt
+	}
+}
+
+// pointerTag matches "any pointer", "vtable pointer", "any p2 pointer" and "p1 int".
+var pointerTag = regexp.MustCompile(` pointer$|^p\d+ `)
+
 // written reports whether TBAA gives the access a type of the source other than char. The front
 // end tags each access that the program wrote; the optimiser drops the tag from one that it makes.
-func (s *shape) written() bool { return s.tag.Access != "" && s.tag.Access != tbaaChar }
+func (s *shape) written() bool { return tagKind(s.tag) != ir.TypeVoid }
+
+// retyped reports whether the optimiser kept the tag of an access but changed its type.
+func (s *shape) retyped() bool {
+	t := s.value
+	if t != nil && t.Kind == ir.TypeVector {
+		t = s.m.Type(t.Elem)
+	}
+	return s.written() && t.Kind != tagKind(s.tag)
+}
 
 // character reports whether the use is surely of bytes, rather than of a one-byte field.
 func (s *shape) character() bool {
@@ -97,7 +122,7 @@ func (s *shape) touches(test func(*ir.Instr) bool) bool {
 	if s.in.Op == ir.OpStore {
 		v := s.f.Operands(s.in)[0]
 		from := s.defining(v)
-		if from != nil && from.Op == ir.OpExtractValue {
+		if from != nil && (from.Op == ir.OpExtractValue || from.Op == ir.OpTrunc && s.Size&(s.Size-1) != 0) {
 			v = s.f.Operands(from)[0]
 		}
 		return (v.Kind == ir.ParamValue || v.Kind == ir.InstrValue) && test(s.defining(v))
@@ -128,13 +153,11 @@ func (s *shape) defining(v ir.Value) *ir.Instr {
 // widened reports whether the compiler chose the width of the access, which is at the place p.
 func (s *shape) widened(p source.Place, other *shape) bool {
 	switch {
-	case s.in == nil || s.written() && s.value.Kind != ir.TypeVector && s.value.Bits == int32(8*s.Size) && p.Exact:
+	case s.in == nil:
 		return false
-	case p.BitField:
+	case p.BitField || s.retyped():
 		return true
-	case s.f.OptNone || p.Exact && s.value.Kind != ir.TypeVector:
-		return false
-	case s.written():
+	case s.f.OptNone || s.written() || p.Exact && s.value.Kind != ir.TypeVector:
 		return false
 	case other.written() || s.in.TBAA != 0:
 		return true // the module has TBAA, and this access lost its tag
@@ -153,6 +176,9 @@ func splitsOrJoins(in *ir.Instr) bool {
 func reused(earlier, later *shape) bool {
 	if later.in == nil || later.in.Op != ir.OpStore || earlier.f != later.f || earlier.At > later.At {
 		return false
+	}
+	if source.Through(earlier.m, earlier.f, earlier.in) != "" && source.Through(later.m, later.f, later.in) == "" {
+		return false // one member of a struct that lives on is overwritten
 	}
 	read := false
 	following := later.following()

@@ -19,6 +19,7 @@ type stored struct {
 	value   pointer
 	block   int32
 	written bool    // by a store, rather than found there by a load
+	calls   int32   // that the memory's root had been handed to
 	earlier *stored // for the same memory
 }
 
@@ -39,7 +40,7 @@ type tracer struct {
 
 // A lodger is a pointer that the instruction at loads from a home, stores in one, or that is a global.
 type lodger struct {
-	pointer
+	root *root
 	home home
 	at   ir.ID
 }
@@ -67,7 +68,7 @@ func (w *flow) trace(f *ir.Function) *summary {
 		w.compare(r, t.blocks)
 	}
 	for _, l := range t.lodgers {
-		w.share(l.home, l.root.site, visit{at: l.at, shift: -l.offset, touches: l.root.touches})
+		w.share(l.home, l.root.site, visit{at: l.at, touches: l.root.touches})
 	}
 	return t.summarise()
 }
@@ -130,16 +131,17 @@ func (t *tracer) global(id ir.ID) pointer {
 	if r == nil {
 		r = t.fresh(id).root
 		r.global, t.globals[int64(id)] = true, r
-		t.lodgers = append(t.lodgers, lodger{pointer{root: r}, home{global: id + 1}, ir.NoID})
+		t.lodgers = append(t.lodgers, lodger{r, home{global: id + 1}, ir.NoID})
 	}
 	return pointer{root: r}
 }
 
-// index applies a GEP. A variable number of bytes may lead anywhere, so it starts a new root.
+// index applies a GEP. A variable number of bytes may lead anywhere, and so may a second index of
+// another stride, as where arrays share one allocation. Those start a new root.
 func (t *tracer) index(elem ir.TypeID, operands []ir.Value) pointer {
 	p := t.pointer(operands[0])
 	offset, stride := source.Displacement(t.m, elem, operands[1:])
-	if stride == 1 || stride > maxOffset {
+	if stride == 1 || stride > maxOffset || stride != 0 && p.stride != 0 && stride != int64(p.stride) {
 		return pointer{}
 	}
 	if p.offset += offset; stride != 0 {
@@ -186,15 +188,19 @@ func (t *tracer) access(id ir.ID, in *ir.Instr) pointer {
 	if value.root == nil {
 		return value
 	}
+	if value.root == p.root { // a sentinel, or a buffer inside the object: the program tests for these
+		delete(t.memory, p)
+		return value
+	}
 	if p.stride == 0 {
-		t.memory[p] = &stored{value, t.block, in.Op == ir.OpStore, t.memory[p]}
+		t.memory[p] = &stored{value, t.block, in.Op == ir.OpStore, p.root.calls, t.memory[p]}
 	}
 	h := t.field(in, address)
 	if p.root.global {
 		h = home{global: p.root.site + 1, offset: p.offset, pointee: true}
 	}
-	if h.known() && value.stride == 0 {
-		t.lodgers = append(t.lodgers, lodger{value, h, id})
+	if h.known() && value == (pointer{root: value.root}) {
+		t.lodgers = append(t.lodgers, lodger{value.root, h, id})
 	}
 	return value
 }
@@ -204,6 +210,9 @@ func (t *tracer) recall(p pointer) pointer {
 	const depth = 8
 	s := t.memory[p]
 	for i := 0; s != nil && i < depth; i, s = i+1, s.earlier {
+		if s.written && s.calls != p.root.calls {
+			break
+		}
 		if t.blocks.dominates(s.block, t.block) || s.written && s.earlier == nil && p.root.local {
 			return s.value
 		}
@@ -242,7 +251,9 @@ func (t *tracer) touch(p pointer, id ir.ID, in *ir.Instr, address ir.Value, typ 
 		return
 	case typ.Size == 1 && !member:
 		return
-	case in.TBAA == 0 && t.tagged && !t.f.OptNone, in.TBAA != 0 && typ.Size > 1 && t.tag(in.TBAA).aliases:
+	case in.TBAA == 0 && t.tagged && !t.f.OptNone:
+		return
+	case in.TBAA != 0 && typ.Size > 1 && t.tag(in.TBAA).kind != typ.Kind:
 		return
 	}
 	touches := make([]touch, lanes)
@@ -277,6 +288,7 @@ func (t *tracer) call(id ir.ID, in *ir.Instr) (result pointer) {
 		if p.root == nil {
 			continue
 		}
+		p.root.calls++
 		delete(t.memory, p) // it may be an out-parameter
 		if s != nil && i < len(s.params) {
 			t.visit(p, id, true, s.params[i])
