@@ -88,7 +88,13 @@ func (w *flow) clash(r *root, blocks *blocks, x, y touch) {
 			f.Join = v.at
 		}
 	}
-	w.found = append(w.found, candidate{Finding: f, doubt: doubt(best / 2), root: r})
+	c := candidate{Finding: f, doubt: doubt(best / 2), root: r, last: ir.NoID}
+	if blocks != nil && a.precedes(b) {
+		c.last = b.at
+	} else if blocks != nil {
+		c.last = a.at
+	}
+	w.found = append(w.found, c)
 }
 
 // doubt weighs a pair of touches. One visit brings a pair only if it was found where the visit came from.
@@ -147,7 +153,7 @@ func (w *flow) checkBounds(r *root) {
 		if p.visit.call {
 			f.Via, f.Join = analysis.ViaCall, p.visit.at
 		}
-		w.found = append(w.found, candidate{Finding: f, doubt: p.doubt, root: r})
+		w.found = append(w.found, candidate{Finding: f, doubt: p.doubt, root: r, last: ir.NoID})
 		return
 	}
 }

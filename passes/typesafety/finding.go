@@ -50,9 +50,9 @@ func (r *Report) present(g *group, labeller *Labeller) *Finding {
 		if c.doubt > g.members[0].doubt {
 			break
 		}
-		if label := labeller.Label(&c.Finding); i == 0 || label == NoLabel {
+		if label := labeller.labelCandidate(c); i == 0 || label == NoLabel {
 			f = c.Finding
-			if f.Label = label; label == NoLabel {
+			if f.Label = label; label == NoLabel || label == Reuse {
 				break
 			}
 		}

@@ -44,6 +44,14 @@ func (l *Labeller) Label(f *Finding) Label {
 	return l.labelPlaces(a, b, f.Site)
 }
 
+// labelCandidate also knows the order of the uses: memory that goes on a free list at last is reused.
+func (l *Labeller) labelCandidate(c *candidate) Label {
+	if c.last != ir.NoID && l.shape(Use{At: c.last}).pushes() {
+		return Reuse
+	}
+	return l.Label(&c.Finding)
+}
+
 // labelShapes labels a pair by the IR alone, which is cheap.
 func labelShapes(a, b *shape) Label {
 	switch {

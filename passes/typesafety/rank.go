@@ -27,6 +27,7 @@ type candidate struct {
 	Finding
 	doubt doubt
 	root  *root // nil for a witness of the analysis
+	last  ir.ID // of a root's pair in one function, the use that runs later, or else NoID
 }
 
 // A group is the candidates that have one cause, the strongest first.
@@ -124,7 +125,7 @@ func (r *Report) witness(c *analysis.Conflict) candidate {
 	if affected := r.affected[c]; affected != nil {
 		f.Affected = *affected
 	}
-	return candidate{Finding: f, doubt: doubtWitness + doubt(c.Via)}
+	return candidate{Finding: f, doubt: doubtWitness + doubt(c.Via), last: ir.NoID}
 }
 
 // keys returns the keys of c's own cause.
