@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 
@@ -56,11 +57,12 @@ func (b *bench) large(ctx context.Context) error {
 		return err
 	}
 	small, large := inputs[0], inputs[1]
-	if samples[1].outcome == finished {
-		b.paragraph("%s has %s the instructions of %s, and takes %s the time and %s the memory: %.0f bytes an instruction beyond its file.",
-			large.name, times(float64(large.instructions)/float64(small.instructions)), small.name,
-			samples[1].timeOver(samples[0]), samples[1].memoryOver(samples[0]),
-			(samples[1].bytes-large.bytes)/float64(large.instructions))
+	if from, to := samples[0], samples[1]; from.outcome == finished && to.outcome == finished {
+		decades := math.Log10(float64(large.instructions) / float64(small.instructions))
+		b.paragraph("From %s to %s, ten times the instructions cost %s the time and %s the memory.\n"+
+			"%[2]s takes **%.0[5]f bytes** an instruction beyond the size of its file.", small.name, large.name,
+			times(math.Pow(to.seconds/from.seconds, 1/decades)), times(math.Pow(to.bytes/from.bytes, 1/decades)),
+			(to.bytes-large.bytes)/float64(large.instructions))
 	}
 	b.phaseTable([]string{small.name, large.name}, samples)
 	return nil
