@@ -110,6 +110,7 @@ func (p *parser) gepType(at int, t TypeID, operands []Value) TypeID {
 		}
 		switch typ := p.types[t]; {
 		case i == 1:
+			p.checkSized(at, t)
 		case typ.Kind == TypeArray, typ.Kind == TypeVector:
 			t = typ.Elem
 		default:

@@ -10,6 +10,17 @@ type DebugVar struct {
 	Line    int
 	Arg     int   // its place among the source parameters, from 1; 0 for any other variable
 	At      int32 // the index of the instruction before which the tie is made
+
+	module *Module
+	scope  MD
+}
+
+// Function returns the function that declares v, as [Position] names it, or "" for a true global.
+func (v DebugVar) Function() string {
+	if v.scope == 0 {
+		return ""
+	}
+	return v.module.scope(v.scope, maxNesting).Function
 }
 
 // Variables returns what the debug records and llvm.dbg.* calls of f say, in their order. It covers
@@ -51,7 +62,7 @@ func (m *Module) globalVariable(attachment MD) (variable MD, plain bool) {
 func (m *Module) variable(md MD) *DebugVar {
 	return m.debug.variables.get(md, func(md MD) *DebugVar {
 		n := m.debugNode(md)
-		return &DebugVar{Name: n.name, Type: m.debugType(n.typ), Line: n.line, Arg: n.arg}
+		return &DebugVar{Name: n.name, Type: m.debugType(n.typ), Line: n.line, Arg: n.arg, module: m, scope: n.scope}
 	})
 }
 

@@ -10,8 +10,10 @@ type body struct {
 	instrs   []Instr
 	blocks   []Block
 	operands []Value
+	attached []Value
 	extras   map[uint32]callExtra
 	records  []debugRecord
+	optNone  bool
 	lines    lineCounter
 
 	trace *[]operandSpan // if set, it gets an entry for each operand
@@ -20,10 +22,10 @@ type body struct {
 // function reads a declaration or a definition.
 func (p *parser) function(g *Global) {
 	p.params, p.instrs, p.blocks, p.operands, p.records = p.params[:0], p.instrs[:0], p.blocks[:0], p.operands[:0], p.records[:0]
-	p.extras, p.lines = nil, lineCounter{p.start, g.Span.Line}
+	p.attached, p.extras, p.lines = p.attached[:0], nil, lineCounter{p.start, g.Span.Line}
 	p.scope.reset(int(g.Span.End - g.Span.Start))
 
-	optNone := p.header(g)
+	p.header(g)
 	if !g.Defined {
 		return
 	}
@@ -35,12 +37,17 @@ func (p *parser) function(g *Global) {
 		p.skip()
 	}
 	p.resolve()
+}
+
+// keepBody returns a lasting copy of the body that was just read.
+func (p *parser) keepBody() *Function {
 	p.records = slices.DeleteFunc(p.records, func(r debugRecord) bool { return r.value.Kind == NoValue || r.value.Kind == UndefValue })
-	g.Body = &Function{
+	return &Function{
 		Params:   p.paramArena.keep(p.params),
 		Instrs:   p.instrArena.keep(p.instrs),
 		Blocks:   p.blockArena.keep(p.blocks),
-		OptNone:  optNone,
+		Attached: p.valueArena.keep(p.attached),
+		OptNone:  p.optNone,
 		operands: p.valueArena.keep(p.operands),
 		extras:   p.extras,
 		records:  p.recordArena.keep(p.records),
@@ -49,27 +56,30 @@ func (p *parser) function(g *Global) {
 }
 
 // header reads all that comes before a function's body.
-func (p *parser) header(g *Global) (optNone bool) {
-	for p.next(); p.tok == tokMeta; {
-		p.property(g)
-	}
-	p.attributesBeforeType()
+func (p *parser) header(g *Global) {
+	p.upToResult(g)
 	at := p.start
 	if p.result = p.anyType(); p.types[p.result].Kind == TypeFunc {
 		p.file.failf(at, "a function cannot return a function")
 	}
 	p.take(tokGlobal, "the name of the function")
-	g.Type = p.parameters()
+	g.Type, p.optNone = p.parameters(), false
 
 	for p.start < int(g.Span.End) && (p.atFunctionAttr() || p.tok == tokMeta) {
-		optNone = optNone || p.is("optnone") || p.tok == tokGroup && p.unit.optNone[p.num]
+		p.optNone = p.optNone || p.is("optnone") || p.tok == tokGroup && p.unit.optNone[p.num]
 		if p.acceptWord("personality") || p.acceptWord("prefix") || p.acceptWord("prologue") {
-			p.typedConstant()
+			p.attached = append(p.attached, p.typedConstant())
 		} else {
 			p.property(g)
 		}
 	}
-	return optNone
+}
+
+func (p *parser) upToResult(g *Global) {
+	for p.next(); p.tok == tokMeta; {
+		p.property(g)
+	}
+	p.attributesBeforeType()
 }
 
 // parameters reads the list of a function's parameters and returns the function's type.

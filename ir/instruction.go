@@ -197,12 +197,12 @@ func (p *parser) memory(in *Instr) {
 	last := p.flags(in)
 	switch in.Op {
 	case OpAlloca:
-		in.Elem, in.Type = p.dataType(), p.pointerType(0)
+		in.Elem, in.Type = p.sizedType(), p.pointerType(0)
 		if p.moreOperands() {
 			p.operandOfKind(TypeInt)
 		}
 	case OpLoad:
-		in.Type = p.dataType()
+		in.Type = p.sizedType()
 		p.expect(',')
 		p.operandOfKind(TypePointer)
 	case OpStore:
@@ -233,7 +233,7 @@ func (p *parser) memory(in *Instr) {
 
 func (p *parser) dataOperand() TypeID {
 	at := p.start
-	t := p.dataType()
+	t := p.sizedType()
 	p.operandAt(at, t)
 	return t
 }

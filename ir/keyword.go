@@ -9,6 +9,7 @@ const (
 	startsEntity      // at the top level
 	tailMarker        // comes before call
 	functionAttr
+	endsEntity // it may be the last word of one, and has no other role
 )
 
 // A keyword is what the reader knows about a word. It knows nothing of most attributes.
@@ -77,6 +78,8 @@ func newKeywordTable() *keywordTable {
 	t.addAll(startsType, "ptr", "target")
 	t.addAll(startsValue, "true", "false", "c", "asm", "splat", "blockaddress", "dso_local_equivalent", "no_cfi", "ptrauth")
 	t.addAll(startsEntity, "define", "declare", "attributes", "source_filename", "module", "deplibs", "uselistorder", "uselistorder_bb")
+	t.addAll(endsEntity, "opaque", "unnamed_addr", "local_unnamed_addr", "comdat", "any", "exactmatch", "largest", "nodeduplicate",
+		"samesize", "no_sanitize_address", "no_sanitize_hwaddress", "sanitize_address_dyninit")
 
 	// After a call, only a list can tell an attribute on a line of its own from a new instruction.
 	t.addAll(functionAttr,

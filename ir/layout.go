@@ -127,6 +127,11 @@ func (l *Layout) place(t *Type, types typeList) bool {
 		t.StoreSize, t.Align, t.Scalable = t.Len*elem.Size, elem.Align, elem.Scalable
 	case TypeStruct:
 		l.placeStruct(t, types)
+	case TypeOther:
+		if t.Elem != NoType {
+			as := types[t.Elem]
+			t.StoreSize, t.Align, t.Scalable = as.StoreSize, as.Align, as.Scalable
+		}
 	default:
 	}
 	t.Size = alignUp(t.StoreSize, t.Align)

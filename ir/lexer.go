@@ -261,7 +261,9 @@ func (l *lexer) scanWord() {
 			return
 		}
 	}
-	l.tok, l.word = tokWord, keywords.slot(text)
+	if l.tok, l.word = tokWord, keywords.slot(text); end == len(s) && l.word.text == "" && l.prevEnd > 0 {
+		l.file.failf(i, "unexpected end of file in '%s'", excerpt(text))
+	}
 }
 
 // scanRare reads what starts with a sign, a dot or a dollar.

@@ -2,17 +2,6 @@ package ir
 
 import "strings"
 
-// reparser returns a parser at an offset of the file that f is in. The text has been read once, so
-// reading it again neither fails nor adds a type.
-func (f *Function) reparser(at uint32) *parser {
-	m := f.module
-	g := &m.Globals[f.ID]
-	p := newParser(&reader{module: m}, m.types)
-	p.open(m.units[g.File], int(at))
-	p.result = p.types[g.Type].Elem
-	return p
-}
-
 // localNames are the names of a function's parameters, instructions and blocks.
 type localNames struct {
 	byName  map[name]local
@@ -80,24 +69,4 @@ func (f *Function) ValueNamed(spelling string) (Value, bool) {
 	default:
 	}
 	return v, true
-}
-
-// An operandSpan holds the offsets of an operand's type, its value and its end.
-type operandSpan struct{ typeAt, valueAt, end int }
-
-// OperandText returns where operand i of an instruction is written: with its type and attributes,
-// and without. The two are the same where IR writes no type. A callee's type is the call's.
-func (m *Module) OperandText(id ID, i int) (typed, bare Span) {
-	f, in := m.Instr(id)
-	p := f.reparser(in.Span.Start)
-	var trace []operandSpan
-	p.trace = &trace
-	if p.accept(tokLocal) {
-		p.expect('=')
-	}
-	p.instruction(new(Instr))
-
-	operand, lines := trace[i], lineCounter{int(in.Span.Start), in.Span.Line}
-	from := func(at int) Span { return Span{uint32(at), uint32(operand.end), lines.lineOf(p.src, at)} }
-	return from(operand.typeAt), from(operand.valueAt)
 }

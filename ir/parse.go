@@ -68,7 +68,7 @@ func (r *reader) addFiles(sources []Source) {
 	var total int64
 	for _, source := range sources {
 		file := &File{Name: source.Name, Text: source.Text, base: uint32(total)}
-		if total += int64(len(source.Text)); total > maxText {
+		if total += int64(len(source.Text)); total > MaxText {
 			file.failf(0, "the input is larger than the limit of 4 GiB")
 		}
 		r.module.Files = append(r.module.Files, file)
@@ -110,6 +110,9 @@ func (r *reader) parseSymbols(ctx context.Context) {
 			p.symbol(s, i)
 			m.consts[i], r.undeclared[i] = p.constArena.keep(p.consts), p.undeclared
 			if s.kept {
+				if s.Kind == Func && s.Defined {
+					s.Body = p.keepBody()
+				}
 				m.Globals[s.id] = s.Global
 			}
 			if p.typed && !typed[s.File].Load() {

@@ -73,8 +73,8 @@ func (p *parser) symbol(s *symbol, index int) {
 	p.expectEnd(int(s.Span.End))
 }
 
-// variableHead reads a variable, alias or ifunc up to the end of its type.
-func (p *parser) variableHead(g *Global) {
+// upToType reads a variable, alias or ifunc up to the start of its type.
+func (p *parser) upToType(g *Global) {
 	for !p.atGlobalKind() {
 		g.Thread = g.Thread || p.is("thread_local")
 		g.ExtInit = g.ExtInit || p.is("externally_initialized")
@@ -82,7 +82,11 @@ func (p *parser) variableHead(g *Global) {
 	}
 	g.Constant = p.is("constant")
 	p.next()
-	if g.Kind == Variable {
+}
+
+// variableHead reads one up to the end of its type.
+func (p *parser) variableHead(g *Global) {
+	if p.upToType(g); g.Kind == Variable {
 		g.Type = p.dataType()
 	} else {
 		g.Type = p.anyType()

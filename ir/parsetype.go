@@ -1,10 +1,6 @@
 package ir
 
-import (
-	"math"
-	"strconv"
-	"strings"
-)
+import "math"
 
 func (l *lexer) atType() bool {
 	switch l.tok {
@@ -18,18 +14,22 @@ func (l *lexer) atType() bool {
 // anyType reads a type, which may be void or that of a function.
 func (p *parser) anyType() TypeID {
 	t := p.baseType()
-	for {
-		switch {
-		case p.tok == '(':
-			t = p.funcType(t)
-		case p.tok == '*' || p.is("addrspace"):
-			t = p.pointerType(p.addrSpace(0))
-			p.expect('*')
-			p.typed = true
-		default:
-			return t
-		}
+	for p.atSuffix() {
+		t = p.suffix(t)
 	}
+	return t
+}
+
+func (l *lexer) atSuffix() bool { return l.tok == '(' || l.tok == '*' || l.is("addrspace") }
+
+// suffix reads what makes t the result of a function, or the target of a typed pointer.
+func (p *parser) suffix(t TypeID) TypeID {
+	if p.tok == '(' {
+		return p.funcType(t)
+	}
+	t, p.typed = p.pointerType(p.addrSpace(0)), true
+	p.expect('*')
+	return t
 }
 
 // valueType reads a type that a value can have.
@@ -50,6 +50,20 @@ func (p *parser) dataType() TypeID {
 		p.file.failf(at, "type %s cannot be in memory", p.describe(t))
 	}
 	return t
+}
+
+// sizedType reads a type whose size must be known.
+func (p *parser) sizedType() TypeID {
+	at := p.start
+	t := p.dataType()
+	p.checkSized(at, t)
+	return t
+}
+
+func (p *parser) checkSized(at int, t TypeID) {
+	if p.types[t].unsized {
+		p.file.failf(at, "type %s has no size", p.describe(t))
+	}
 }
 
 func (p *parser) baseType() (t TypeID) {
@@ -154,20 +168,6 @@ func (p *parser) vectorType() TypeID {
 		p.expectWord("x")
 	}
 	return p.sequenceType(&Type{Kind: TypeVector, Scalable: scalable}, '>')
-}
-
-// targetType reads the parameters of target("name", types..., integers...).
-func (p *parser) targetType() TypeID {
-	p.expect('(')
-	parts := []string{QuoteString(p.takeString())}
-	for p.more(len(parts), ')') {
-		if p.tok == tokInt {
-			parts = append(parts, strconv.FormatInt(p.takeCount(math.MaxUint32), 10))
-		} else {
-			parts = append(parts, p.types.format(p.anyType()))
-		}
-	}
-	return p.intern(&Type{Kind: TypeOther, Name: "target(" + strings.Join(parts, ", ") + ")"}, nil)
 }
 
 func (p *parser) funcType(result TypeID) TypeID {

@@ -22,7 +22,7 @@ func (m *Module) Position(id ID) (Position, bool) {
 	if md == 0 {
 		return Position{}, false
 	}
-	return *m.scope(md), true
+	return *m.scope(md, maxNesting), true
 }
 
 // location reads a DILocation, and at most depth of those that it is inlined at.
@@ -31,7 +31,7 @@ func (m *Module) location(md MD, depth int) (Position, bool) {
 	if n.kind != "DILocation" || depth < 0 {
 		return Position{}, false
 	}
-	p := *m.scope(n.scope)
+	p := *m.scope(n.scope, maxNesting)
 	p.Line, p.Column = n.line, n.column
 	if n.inlinedAt != 0 {
 		if caller, ok := m.location(n.inlinedAt, depth-1); ok {
@@ -41,19 +41,19 @@ func (m *Module) location(md MD, depth int) (Position, bool) {
 	return p, true
 }
 
-// scope returns the file, line and function of a subprogram, a lexical block or a variable.
-func (m *Module) scope(md MD) *Position {
+// scope returns the file, line and function of a subprogram, a lexical block or a variable. It looks
+// at no more than depth of the scopes around it.
+func (m *Module) scope(md MD, depth int) *Position {
 	return m.debug.scopes.get(md, func(md MD) *Position {
-		n := m.debugNode(md)
-		file, line := n.file, n.line
-		for depth := 0; n.kind != "DISubprogram" && n.scope != 0 && depth < maxNesting; depth++ {
-			n = m.debugNode(n.scope)
-			file = cmp.Or(file, n.file)
-		}
-		source := m.debugNode(file)
-		p := &Position{File: source.filename, Dir: source.directory, Line: line}
+		n, p := m.debugNode(md), new(Position)
 		if n.kind == "DISubprogram" {
 			p.Function = cmp.Or(n.linkageName, n.name)
+		} else if n.scope != 0 && depth > 0 {
+			*p = *m.scope(n.scope, depth-1)
+		}
+		if p.Line = n.line; n.file != 0 {
+			file := m.debugNode(n.file)
+			p.File, p.Dir = file.filename, file.directory
 		}
 		return p
 	})

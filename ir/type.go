@@ -1,9 +1,6 @@
 package ir
 
-import (
-	"fmt"
-	"strings"
-)
+import "fmt"
 
 // A TypeID names a type of a module. Equal types have equal ids. Ids may differ between runs.
 type TypeID int32
@@ -56,7 +53,7 @@ type Type struct {
 	Opaque    bool  // a named struct without a body
 	Bits      int32 // of an integer, float or pointer
 	AddrSpace int32
-	Elem      TypeID // of an array or vector; the result of a function
+	Elem      TypeID // of an array or vector; the result of a function; what a target type is laid out as
 	Size      int64  // the distance between array elements; 0 if the type has no size
 	StoreSize int64  // the bytes that a store may write
 	Align     int64
@@ -65,68 +62,76 @@ type Type struct {
 	Offsets   []int64  // of the members
 	Name      string   // of a named struct, without % or quotes; the spelling of a TypeOther
 
-	depth int32 // of the types nested in it
+	depth   int32 // of the types nested in it
+	unsized bool  // it is or holds an opaque struct
 }
 
 // Type returns the type with the given id.
 func (m *Module) Type(id TypeID) *Type { return m.types.all[id] }
 
-// TypeString returns a type as IR with opaque pointers spells it.
-func (m *Module) TypeString(id TypeID) string { return typeList(m.types.all).format(id) }
+// TypeString returns a type as IR with opaque pointers spells it. Type aliases can make a spelling
+// far longer than the input, so one of more than 64 KiB is cut short with "...".
+func (m *Module) TypeString(id TypeID) string { return m.types.all.format(id) }
 
 // A typeList holds types by id.
 type typeList []*Type
 
 func (l typeList) format(id TypeID) string {
-	switch t := l[id]; t.Kind {
-	case TypeVoid:
-		return "void"
-	case TypeInt:
-		return fmt.Sprintf("i%d", t.Bits)
-	case TypeFloat:
-		return t.Float.String()
-	case TypePointer:
-		if t.AddrSpace != 0 {
-			return fmt.Sprintf("ptr addrspace(%d)", t.AddrSpace)
-		}
-		return "ptr"
-	case TypeArray:
-		return fmt.Sprintf("[%d x %s]", t.Len, l.format(t.Elem))
-	case TypeVector:
-		if t.Scalable {
-			return fmt.Sprintf("<vscale x %d x %s>", t.Len, l.format(t.Elem))
-		}
-		return fmt.Sprintf("<%d x %s>", t.Len, l.format(t.Elem))
-	case TypeStruct:
-		return l.formatStruct(t)
-	case TypeFunc:
-		return l.format(t.Elem) + " (" + l.formatFields(t) + ")"
+	out := l.append(nil, id)
+	if len(out) > maxSpelling {
+		out = append(out[:maxSpelling], "..."...)
+	}
+	return string(out)
+}
+
+func (l typeList) append(out []byte, id TypeID) []byte {
+	if len(out) > maxSpelling {
+		return out
+	}
+	switch t := l[id]; {
+	case t.Kind == TypeVoid:
+		return append(out, "void"...)
+	case t.Kind == TypeInt:
+		return fmt.Appendf(out, "i%d", t.Bits)
+	case t.Kind == TypeFloat:
+		return append(out, t.Float.String()...)
+	case t.Kind == TypePointer && t.AddrSpace != 0:
+		return fmt.Appendf(out, "ptr addrspace(%d)", t.AddrSpace)
+	case t.Kind == TypePointer:
+		return append(out, "ptr"...)
+	case t.Kind == TypeArray:
+		return append(l.append(fmt.Appendf(out, "[%d x ", t.Len), t.Elem), ']')
+	case t.Kind == TypeVector && t.Scalable:
+		return append(l.append(fmt.Appendf(out, "<vscale x %d x ", t.Len), t.Elem), '>')
+	case t.Kind == TypeVector:
+		return append(l.append(fmt.Appendf(out, "<%d x ", t.Len), t.Elem), '>')
+	case t.Kind == TypeFunc:
+		return append(l.appendFields(append(l.append(out, t.Elem), " ("...), t), ')')
+	case t.Kind == TypeOther:
+		return append(out, t.Name...)
+	case t.Name != "":
+		return append(append(out, '%'), Quote(t.Name)...)
+	case t.Packed:
+		return append(l.appendBody(append(out, '<'), t), '>')
 	default:
-		return t.Name
+		return l.appendBody(out, t)
 	}
 }
 
-func (l typeList) formatStruct(t *Type) string {
-	if t.Name != "" {
-		return "%" + Quote(t.Name)
+func (l typeList) appendBody(out []byte, t *Type) []byte {
+	if len(t.Fields) == 0 {
+		return append(out, "{}"...)
 	}
-	body := "{}"
-	if len(t.Fields) > 0 {
-		body = "{ " + l.formatFields(t) + " }"
-	}
-	if t.Packed {
-		return "<" + body + ">"
-	}
-	return body
+	return append(l.appendFields(append(out, "{ "...), t), " }"...)
 }
 
-func (l typeList) formatFields(t *Type) string {
-	parts := make([]string, 0, len(t.Fields)+1)
+func (l typeList) appendFields(out []byte, t *Type) []byte {
+	separator := ""
 	for _, field := range t.Fields {
-		parts = append(parts, l.format(field))
+		out, separator = l.append(append(out, separator...), field), ", "
 	}
 	if t.Variadic {
-		parts = append(parts, "...")
+		out = append(append(out, separator...), "..."...)
 	}
-	return strings.Join(parts, ", ")
+	return out
 }

@@ -51,6 +51,7 @@ func newTypeTable(layout *Layout) *typeTable {
 		t.all = append(t.all, typ)
 	}
 	t.all[mmxType] = &Type{Kind: TypeOther, Name: primitiveName(mmxType), Size: 8, StoreSize: 8, Align: 8}
+	t.all[amxType] = &Type{Kind: TypeOther, Name: primitiveName(amxType), Size: 1024, StoreSize: 1024, Align: 64}
 	return t
 }
 
@@ -61,9 +62,9 @@ func (t *typeTable) intern(key string, shape Type) (TypeID, typeList, error) {
 	if id, ok := t.ids[key]; ok {
 		return id, t.all, nil
 	}
-	shape.depth = t.all[shape.Elem].depth + 1
+	shape.depth, shape.unsized = t.all[shape.Elem].depth+1, shape.Opaque || t.all[shape.Elem].unsized
 	for _, field := range shape.Fields {
-		shape.depth = max(shape.depth, t.all[field].depth+1)
+		shape.depth, shape.unsized = max(shape.depth, t.all[field].depth+1), shape.unsized || t.all[field].unsized
 	}
 	if shape.depth > maxNesting {
 		return NoType, nil, fmt.Errorf("type nested more than %d deep", maxNesting)

@@ -17,13 +17,22 @@ import (
 func Files(ctx context.Context, paths ...string) (*ir.Module, error) {
 	sources := make([]ir.Source, len(paths))
 	for i, path := range paths {
-		text, err := os.ReadFile(path)
+		text, err := Text(path)
 		if err != nil {
 			return nil, err
 		}
-		sources[i] = ir.Source{Name: path, Text: unsafe.String(unsafe.SliceData(text), len(text))} // nothing else holds the bytes
+		sources[i] = ir.Source{Name: path, Text: text}
 	}
 	return ir.Parse(ctx, sources...)
+}
+
+// Text returns the contents of a file. It refuses one of more than [ir.MaxText] bytes without reading it.
+func Text(path string) (string, error) {
+	if info, err := os.Stat(path); err == nil && info.Size() > ir.MaxText {
+		return "", fmt.Errorf("%s is larger than the limit of 4 GiB", path)
+	}
+	data, err := os.ReadFile(path)
+	return unsafe.String(unsafe.SliceData(data), len(data)), err // nothing else holds the bytes
 }
 
 // LLIR converts a module that llir/llvm built or parsed. Names are kept, so [ir.Module.Lookup] and
