@@ -2,6 +2,7 @@ package typesafety
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/dsa-analysis/dsa/analysis"
@@ -14,17 +15,21 @@ func (w *flow) compare(r *root, b *blocks) {
 		return
 	}
 	r.touches = w.merger.merge(r.visits)
-	first := len(w.found)
+	disputed, end := 0, int32(math.MinInt32) // the runs of bytes that are in conflict, and where the last ends
 	for i, x := range r.touches {
 		for _, y := range r.touches[i+1:] {
 			if y.offset >= x.offset+int32(x.size) {
 				break
 			}
+			if x.offset >= end {
+				disputed++
+			}
+			end = max(end, x.offset+int32(x.size), y.offset+int32(y.size))
 			w.clash(r, b, x, y)
 		}
 	}
 	if b == nil {
-		r.generic = len(w.found)-first > maxClashes
+		r.generic = disputed > maxDisputed
 		return
 	}
 	for i := 0; r.generic && i < len(r.touches); i++ {

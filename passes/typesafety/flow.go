@@ -109,8 +109,8 @@ func (w *flow) tag(md ir.MD) tag {
 	return t
 }
 
-// share adds to a home what one function does to it.
-func (w *flow) share(h home, site ir.ID, v visit) {
+// home returns the root that gathers what all functions do to a home.
+func (w *flow) home(h home) *root {
 	shared := w.homes[h]
 	if shared == nil {
 		shared = &root{site: ir.NoID, via: analysis.ViaPointer}
@@ -119,10 +119,5 @@ func (w *flow) share(h home, site ir.ID, v visit) {
 		}
 		w.homes[h], w.shared = shared, append(w.shared, shared)
 	}
-	if shared.site == ir.NoID {
-		shared.site = site
-	}
-	if len(v.touches) > 0 {
-		shared.visits = append(shared.visits, v)
-	}
+	return shared
 }

@@ -37,7 +37,7 @@ func (l *Labeller) Label(f *Finding) Label {
 	if f.Beyond {
 		return NoLabel
 	}
-	a, b := l.shape(f.A), l.shape(f.B)
+	a, b := newShape(l.m, f.A), newShape(l.m, f.B)
 	if label := labelShapes(a, b); label != NoLabel {
 		return label
 	}
@@ -46,7 +46,7 @@ func (l *Labeller) Label(f *Finding) Label {
 
 // labelCandidate also knows the order of the uses: memory that goes on a free list at last is reused.
 func (l *Labeller) labelCandidate(c *candidate) Label {
-	if c.last != ir.NoID && l.shape(Use{At: c.last}).pushes() {
+	if c.last != ir.NoID && newShape(l.m, Use{At: c.last}).pushes() {
 		return Reuse
 	}
 	return l.Label(&c.Finding)

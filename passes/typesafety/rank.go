@@ -102,8 +102,15 @@ func (k *ranker) blame(all []candidate) {
 	}
 	for i := range all {
 		c := &all[i]
-		if n := opponents[k.spot(c.B.At)]; !c.Beyond && n >= many && n > opponents[k.spot(c.A.At)] {
-			c.A, c.B = c.B, c.A
+		if !c.Beyond {
+			a, b := k.spot(c.A.At), k.spot(c.B.At)
+			swap := !pairs[[2]spot{a, b}] // as the pair was first found
+			if x, y := opponents[a], opponents[b]; max(x, y) >= many && x != y {
+				swap = y > x
+			}
+			if swap {
+				c.A, c.B = c.B, c.A
+			}
 		}
 		if c.root.generic && c.root.via == analysis.ViaMerge {
 			c.doubt += doubtExclusive
@@ -150,11 +157,12 @@ func (k *ranker) keys(c *candidate) []causeKey {
 	return keys
 }
 
-// add puts c in the first group that has one of its keys or blames one of its uses, or in a new one.
+// add puts c in the first group that has one of its keys, or else in a new one. A witness of the
+// analysis also joins a group that blames either of its uses.
 func (k *ranker) add(c *candidate) {
 	own := k.keys(c)
 	keys := append(slices.Clone(own), causeKey{use: k.spot(c.A.At)})
-	if !c.Beyond {
+	if c.root == nil && !c.Beyond {
 		keys = append(keys, causeKey{use: k.spot(c.B.At)})
 	}
 	var g *group

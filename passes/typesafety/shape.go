@@ -23,17 +23,17 @@ type shape struct {
 	tag     ir.TBAATag
 }
 
-func (l *Labeller) shape(u Use) *shape {
-	s := &shape{Use: u, m: l.m}
-	f, in := l.m.Instr(u.At)
+func newShape(m *ir.Module, u Use) *shape {
+	s := &shape{Use: u, m: m}
+	f, in := m.Instr(u.At)
 	if f == nil {
-		s.address = source.Decompose(l.m, nil, ir.Value{Kind: ir.GlobalValue, N: int64(u.At)})
+		s.address = source.Decompose(m, nil, ir.Value{Kind: ir.GlobalValue, N: int64(u.At)})
 		return s
 	}
 	if address, t, ok := source.Accessed(f, in); ok {
-		s.f, s.in, s.value = f, in, l.m.Type(t)
-		s.address = source.Decompose(l.m, f, address)
-		s.tag, _ = l.m.TBAA(in.TBAA)
+		s.f, s.in, s.value = f, in, m.Type(t)
+		s.address = source.Decompose(m, f, address)
+		s.tag, _ = m.TBAA(in.TBAA)
 	}
 	return s
 }
@@ -67,6 +67,13 @@ func (s *shape) retyped() bool {
 		t = s.m.Type(t.Elem)
 	}
 	return s.written() && t.Kind != tagKind(s.tag)
+}
+
+// converts reports whether the value is a float, or is cast from or to one. Where a program reads
+// the same bytes as an integer and as a float, the optimiser leaves one such access without a tag.
+func (s *shape) converts() bool {
+	return s.value.Kind == ir.TypeFloat ||
+		s.value.Kind == ir.TypeInt && s.touches(func(in *ir.Instr) bool { return in != nil && in.Op == ir.OpBitCast })
 }
 
 // character reports whether the use is surely of bytes, rather than of a one-byte field.
@@ -157,7 +164,7 @@ func (s *shape) widened(p source.Place, other *shape) bool {
 		return false
 	case p.BitField || s.retyped():
 		return true
-	case s.f.OptNone || s.written() || p.Exact && s.value.Kind != ir.TypeVector:
+	case s.f.OptNone || s.written() || s.converts() && s.Size == other.Size || p.Exact && s.value.Kind != ir.TypeVector:
 		return false
 	case other.written() || s.in.TBAA != 0:
 		return true // the module has TBAA, and this access lost its tag

@@ -12,12 +12,12 @@ import (
 
 // What a flow gives up on, so that its cost stays linear.
 const (
-	maxOffset  = 1 << 24
-	maxLanes   = 4
-	maxSummary = 256 // touches of one parameter
-	maxDoubt   = 3   // of a touch in a summary
-	maxClashes = 4   // in a home that is not generic
-	maxRivals  = 8   // accesses of one type that are tried for the likeliest pair
+	maxOffset   = 1 << 24
+	maxLanes    = 4
+	maxSummary  = 256 // touches of one parameter
+	maxDoubt    = 3   // of a touch in a summary
+	maxDisputed = 2   // runs of bytes in conflict, in a home that is not generic
+	maxRivals   = 8   // accesses of one type that are tried for the likeliest pair
 )
 
 // A root is a pointer that a flow cannot derive from another.
@@ -27,6 +27,7 @@ type root struct {
 	generic       bool  // it points to objects of several types by design
 	via           analysis.Via
 	calls         int32 // that it has been handed to so far
+	home          *root // the last one that it was seen in
 	visits        []visit
 	touches       []touch // the visits merged, once the root has been compared
 }

@@ -14,6 +14,9 @@ type pointer struct {
 	stride int32 // of the last variable index, or 0
 }
 
+// whole reports whether p is its root.
+func (p pointer) whole() bool { return p.offset == 0 && p.stride == 0 }
+
 // A stored pointer is what some memory held after an instruction in a block.
 type stored struct {
 	value   pointer
@@ -38,11 +41,10 @@ type tracer struct {
 	results []pointer
 }
 
-// A lodger is a pointer that the instruction at loads from a home, stores in one, or that is a global.
+// A lodger is a root whose touches are added to those of a home.
 type lodger struct {
-	root *root
-	home home
-	at   ir.ID
+	root, home *root
+	at         ir.ID
 }
 
 func (w *flow) trace(f *ir.Function) *summary {
@@ -68,7 +70,12 @@ func (w *flow) trace(f *ir.Function) *summary {
 		w.compare(r, t.blocks)
 	}
 	for _, l := range t.lodgers {
-		w.share(l.home, l.root.site, visit{at: l.at, touches: l.root.touches})
+		if l.home.site == ir.NoID {
+			l.home.site = l.root.site
+		}
+		if len(l.root.touches) > 0 {
+			l.home.visits = append(l.home.visits, visit{at: l.at, touches: l.root.touches})
+		}
 	}
 	return t.summarise()
 }
@@ -93,7 +100,7 @@ func (t *tracer) step(id ir.ID, in *ir.Instr) pointer {
 	case ir.OpGEP:
 		return t.index(in.Elem, operands)
 	case ir.OpPhi, ir.OpSelect:
-		return t.join(operands)
+		return t.join(id, operands)
 	case ir.OpLoad, ir.OpStore, ir.OpCmpXchg, ir.OpAtomicRMW:
 		return t.access(id, in)
 	case ir.OpCall, ir.OpInvoke:
@@ -131,7 +138,7 @@ func (t *tracer) global(id ir.ID) pointer {
 	if r == nil {
 		r = t.fresh(id).root
 		r.global, t.globals[int64(id)] = true, r
-		t.lodgers = append(t.lodgers, lodger{r, home{global: id + 1}, ir.NoID})
+		t.lodge(r, t.home(home{global: id + 1}), ir.NoID)
 	}
 	return pointer{root: r}
 }
@@ -150,16 +157,30 @@ func (t *tracer) index(elem ir.TypeID, operands []ir.Value) pointer {
 	return p
 }
 
-// join returns the pointer on which the operands agree, apart from null and what a loop brings back.
-func (t *tracer) join(operands []ir.Value) (p pointer) {
+// join returns the pointer on which the operands agree, apart from null and what a loop brings
+// back. If they differ it is a new one, which keeps a home that they share.
+func (t *tracer) join(id ir.ID, operands []ir.Value) (p pointer) {
+	differ, together := false, true
 	for _, v := range operands {
 		if q := t.pointer(v); p.root == nil {
 			p = q
 		} else if q.root != nil && q != p {
-			return pointer{}
+			differ, together = true, together && q.root.home == p.root.home && q.whole() && p.whole()
 		}
 	}
-	return p
+	if !differ {
+		return p
+	}
+	joined := t.fresh(ir.NoID)
+	if together && p.root.home != nil {
+		t.lodge(joined.root, p.root.home, id)
+	}
+	return joined
+}
+
+// lodge notes that r is a home, or that the instruction at takes it from one or puts it there.
+func (t *tracer) lodge(r, home *root, at ir.ID) {
+	r.home, t.lodgers = home, append(t.lodgers, lodger{r, home, at})
 }
 
 func (t *tracer) access(id ir.ID, in *ir.Instr) pointer {
@@ -195,12 +216,12 @@ func (t *tracer) access(id ir.ID, in *ir.Instr) pointer {
 	if p.stride == 0 {
 		t.memory[p] = &stored{value, t.block, in.Op == ir.OpStore, p.root.calls, t.memory[p]}
 	}
-	h := t.field(in, address)
+	h := t.field(in, address, t.m.Type(typ))
 	if p.root.global {
 		h = home{global: p.root.site + 1, offset: p.offset, pointee: true}
 	}
-	if h.known() && value == (pointer{root: value.root}) {
-		t.lodgers = append(t.lodgers, lodger{value.root, h, id})
+	if h.known() && value.whole() {
+		t.lodge(value.root, t.home(h), id)
 	}
 	return value
 }
@@ -223,37 +244,52 @@ func (t *tracer) recall(p pointer) pointer {
 	return pointer{}
 }
 
-// field returns the home of what a field points to, if the access is of a field.
-func (t *tracer) field(in *ir.Instr, address ir.Value) home {
-	switch {
-	case in.TBAA != 0:
+// field returns the home of what a field points to, if the access is of a field as it is declared.
+func (t *tracer) field(in *ir.Instr, address ir.Value, typ *ir.Type) home {
+	if in.TBAA != 0 {
 		return t.tag(in.TBAA).field
-	case t.f.OptNone && address.Kind == ir.InstrValue:
-		if gep := &t.f.Instrs[address.N]; gep.Op == ir.OpGEP {
-			offset, _ := source.Displacement(t.m, gep.Elem, t.f.Operands(gep)[1:])
-			return home{name: t.m.Type(gep.Elem).Name, offset: offset, pointee: true}
-		}
 	}
-	return home{}
+	if !t.f.OptNone || address.Kind != ir.InstrValue || t.f.Instrs[address.N].Op != ir.OpGEP {
+		return home{}
+	}
+	gep := &t.f.Instrs[address.N]
+	record, operands := t.m.Type(gep.Elem), t.f.Operands(gep)
+	if record.Kind != ir.TypeStruct || source.IsUnion(record) || len(operands) != 3 {
+		return home{}
+	}
+	index := operands[2].N
+	if declared := t.m.Type(record.Fields[index]); declared.Kind != typ.Kind || declared.Size != typ.Size {
+		return home{}
+	}
+	return home{name: record.Name, offset: record.Offsets[index], pointee: true}
 }
 
-// touch records an access, unless the language allows it any type or the compiler chose its type.
+// ignores reports whether the language allows an access any type, or the compiler chose its type.
+func (t *tracer) ignores(id ir.ID, in *ir.Instr, address ir.Value, scalar *ir.Type, member bool) bool {
+	switch {
+	case scalar.Kind != ir.TypeInt && scalar.Kind != ir.TypeFloat && scalar.Kind != ir.TypePointer:
+		return true
+	case in.Op == ir.OpStore && slices.Contains([]ir.ValueKind{ir.ZeroValue, ir.UndefValue}, t.f.Operands(in)[0].Kind):
+		return true
+	case scalar.Size == 1:
+		return !member
+	case in.TBAA != 0:
+		return t.tag(in.TBAA).kind != scalar.Kind
+	case t.tagged && !t.f.OptNone:
+		return !newShape(t.m, Use{At: id}).converts()
+	default:
+		return !member && source.Decompose(t.m, t.f, address).Union
+	}
+}
+
+// touch records an access.
 func (t *tracer) touch(p pointer, id ir.ID, in *ir.Instr, address ir.Value, typ *ir.Type) {
 	lanes := int64(1)
 	if typ.Kind == ir.TypeVector {
 		lanes, typ = min(typ.Len, maxLanes), t.m.Type(typ.Elem)
 	}
-	member := t.field(in, address).known()
-	switch {
-	case typ.Kind != ir.TypeInt && typ.Kind != ir.TypeFloat && typ.Kind != ir.TypePointer:
-		return
-	case in.Op == ir.OpStore && slices.Contains([]ir.ValueKind{ir.ZeroValue, ir.UndefValue}, t.f.Operands(in)[0].Kind):
-		return
-	case typ.Size == 1 && !member:
-		return
-	case in.TBAA == 0 && t.tagged && !t.f.OptNone:
-		return
-	case in.TBAA != 0 && typ.Size > 1 && t.tag(in.TBAA).kind != typ.Kind:
+	member := t.field(in, address, typ).known()
+	if t.ignores(id, in, address, typ, member) {
 		return
 	}
 	touches := make([]touch, lanes)
