@@ -27,9 +27,14 @@ func addChoice(cmd *cobra.Command, flags *pflag.FlagSet, name, usage string, wor
 		c.words = words[1:]
 	}
 	flags.Var(c, name, usage)
-	// Registration fails only for a flag that is unknown or already has a completion.
-	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(c.words, cobra.ShellCompDirectiveNoFileComp))
+	complete(cmd, name, c.words...)
 	return &c.value
+}
+
+// complete has the shell offer words for the value of a flag, and no files.
+func complete(cmd *cobra.Command, flag string, words ...string) {
+	// Registration fails only for a flag that is unknown or already has a completion.
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
 }
 
 func (c *choice) String() string { return c.value }

@@ -85,6 +85,12 @@ and 2 for bad usage or bad input.`,
 		a.analyzeCommand(),
 		a.exportCommand(),
 		a.checkCommand(),
+		a.queryCommand(),
+		a.explainCommand(),
+		a.graphCommand(),
+		a.callgraphCommand(),
+		a.typesCommand(),
+		a.pruneCommand(),
 	)
 	return root
 }

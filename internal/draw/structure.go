@@ -1,0 +1,147 @@
+package draw
+
+import (
+	"slices"
+
+	"github.com/dsa-analysis/dsa/analysis"
+	"github.com/dsa-analysis/dsa/internal/describe"
+	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/passes/typesafety"
+)
+
+// A Structure is the data-structure graph of one function, or a part of it.
+type Structure struct {
+	Function string            `json:"function"`
+	Phase    string            `json:"phase"`
+	Nodes    []Node            `json:"nodes"`
+	Values   []Value           `json:"values"`
+	Objects  []describe.Object `json:"objects"`
+
+	centre []int64
+}
+
+// A Node is a set of objects that the analysis does not tell apart.
+type Node struct {
+	ID       int                `json:"id"`
+	Verdict  typesafety.Verdict `json:"verdict"`
+	Flags    []string           `json:"flags"`
+	Size     int64              `json:"size"`
+	Period   int64              `json:"period"`
+	Objects  []int              `json:"objects"` // indices into Structure.Objects
+	External bool               `json:"external"`
+	Fields   []describe.Field   `json:"fields"`
+	Links    []Link             `json:"links"` // also those that leave the cut
+
+	sites int // all of them, however many are in Objects
+}
+
+// A Cell is a place in a node.
+type Cell struct {
+	Node   int   `json:"node"`
+	Offset int64 `json:"offset"`
+}
+
+// A Link says that the pointer at an offset may point to a cell.
+type Link struct {
+	Offset int64 `json:"offset"`
+	To     Cell  `json:"to"`
+}
+
+// A Value is a value of the IR, or "return", and a cell that it may point to.
+type Value struct {
+	Name      string   `json:"name"`
+	Variables []string `json:"variables,omitempty"` // of the source, that hold it
+	To        Cell     `json:"to"`
+
+	notable bool // it is worth drawing even without a variable
+}
+
+// A View says which graph to show, and how much of it.
+type View struct {
+	Function ir.ID
+	Phase    string
+	Graph    *analysis.Graph
+	Cut      Cut
+	Brief    bool // name only as many objects of a node as a picture shows
+}
+
+// FunctionGraph names the parts of a function's graph.
+func FunctionGraph(p *describe.Program, v View) *Structure {
+	s := &Structure{
+		Function: p.Names.Symbol(v.Function), Phase: v.Phase, centre: v.Cut.Centre,
+		Nodes: []Node{}, Values: []Value{}, Objects: []describe.Object{},
+	}
+	near := v.Cut.keeps(v.Graph.Directed())
+	indices := map[ir.ID]int{}
+	for id := range v.Graph.Nodes {
+		if !near(int64(id)) {
+			continue
+		}
+		n := &v.Graph.Nodes[id]
+		node, sites := newNode(id, n), []ir.ID(nil)
+		if n.Objects != nil {
+			sites, node.sites, node.External = n.Objects.Sites, len(n.Objects.Sites), n.Objects.External
+		}
+		if v.Brief {
+			sites = sites[:min(len(sites), shownObjects)]
+		}
+		for _, site := range sites {
+			if _, ok := indices[site]; !ok {
+				indices[site], s.Objects = len(s.Objects), append(s.Objects, p.Object(site))
+			}
+			node.Objects = append(node.Objects, indices[site])
+		}
+		s.addFields(p, &node, n.Fields)
+		s.Nodes = append(s.Nodes, node)
+	}
+	s.addValues(p, v)
+	s.Values = slices.DeleteFunc(s.Values, func(v Value) bool { return !near(int64(v.To.Node)) })
+	return s
+}
+
+func newNode(id int, n *analysis.Node) Node {
+	node := Node{
+		ID: id, Verdict: typesafety.VerdictOf(n.Status), Flags: describe.Flags(n.Flags), Size: n.Size, Period: n.Period,
+		Objects: []int{}, Fields: []describe.Field{}, Links: make([]Link, len(n.Links)),
+	}
+	for i, link := range n.Links {
+		node.Links[i] = Link{link.Offset, Cell(link.To)}
+	}
+	return node
+}
+
+// addFields names the fields by the declaration of the node's object, if it has just one.
+func (s *Structure) addFields(p *describe.Program, node *Node, fields []analysis.Field) {
+	var declared *ir.DebugType
+	if node.sites == 1 {
+		declared = s.Objects[node.Objects[0]].Declared
+	}
+	for _, f := range fields {
+		if f.Type.Typed() {
+			node.Fields = append(node.Fields, p.Field(f, declared))
+		}
+	}
+}
+
+func (s *Structure) addValues(p *describe.Program, v View) {
+	m := p.Module()
+	f := m.Globals[v.Function].Body
+	holders, named := p.Holders(f), m.Globals[f.ID].Dbg != 0
+	for _, b := range v.Graph.Values {
+		value := Value{Name: f.ValueName(b.Value), Variables: holders[ir.Value{Kind: b.Value.Kind, N: b.Value.N}], To: Cell(b.Cell)}
+		switch b.Value.Kind {
+		case ir.GlobalValue:
+			value.Name = "@" + ir.Quote(m.Globals[b.Value.N].Name)
+		case ir.ParamValue:
+			value.notable = true
+		case ir.InstrValue:
+			value.notable = !named && p.Site(f.First+ir.ID(b.Value.N)) == nil
+		default:
+			continue
+		}
+		s.Values = append(s.Values, value)
+	}
+	for _, c := range v.Graph.Return {
+		s.Values = append(s.Values, Value{Name: "return", To: Cell(c), notable: true})
+	}
+}
