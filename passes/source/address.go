@@ -66,7 +66,7 @@ func (a *Address) peel(m *ir.Module, f *ir.Function) bool {
 	}
 	switch op.Op {
 	case ir.OpGEP:
-		a.index(m, op.Elem, op.Operands[1:])
+		a.index(m, op.Elem, op.Operands[1:], f != nil && f.OptNone)
 	case ir.OpBitCast, ir.OpAddrSpaceCast:
 	default:
 		return false
@@ -76,15 +76,19 @@ func (a *Address) peel(m *ir.Module, f *ir.Function) bool {
 }
 
 // index adds the indices of a GEP over the type id.
-func (a *Address) index(m *ir.Module, id ir.TypeID, indices []ir.Value) {
+func (a *Address) index(m *ir.Module, id ir.TypeID, indices []ir.Value, unoptimised bool) {
 	if len(indices) == 0 {
 		return
 	}
 	offset, stride := Displacement(m, id, indices)
 	elements, _ := Displacement(m, id, indices[:1])
 	within := a.Offset + offset - elements
-	a.enter(m, id, within)
-	if t := m.Type(id); len(indices) > 1 && t.Kind == ir.TypeStruct {
+	t := m.Type(id)
+	// The front end selects no member of a union by index, but linking may name a struct after one.
+	if !unoptimised || len(indices) == 1 || !IsUnion(t) {
+		a.enter(m, id, within)
+	}
+	if len(indices) > 1 && t.Kind == ir.TypeStruct {
 		a.Literal = a.Literal || t.Name == ""
 		if name := RecordName(t.Name); a.view.record == "" && name != "anon" {
 			a.view = view{record: name, size: t.Size, offset: within}

@@ -112,10 +112,10 @@ func (r *root) doubt(blocks *blocks, p, q rival) (d doubt, ok bool) {
 		if p.precedes(q) && q.store || q.precedes(p) && p.store {
 			d += doubtOrder
 		}
-	case r.via == analysis.ViaMerge:
-		d = doubtHome
-	default:
+	case r.global:
 		d = doubtBranch
+	default:
+		d = doubtField
 	}
 	if p.stride != q.stride {
 		d += doubtIndex

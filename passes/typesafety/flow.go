@@ -113,7 +113,7 @@ func (w *flow) tag(md ir.MD) tag {
 func (w *flow) home(h home) *root {
 	shared := w.homes[h]
 	if shared == nil {
-		shared = &root{site: ir.NoID, via: analysis.ViaPointer}
+		shared = &root{site: ir.NoID, global: h.global != 0, via: analysis.ViaPointer}
 		if h.pointee {
 			shared.via = analysis.ViaMerge
 		}

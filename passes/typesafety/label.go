@@ -38,10 +38,23 @@ func (l *Labeller) Label(f *Finding) Label {
 		return NoLabel
 	}
 	a, b := newShape(l.m, f.A), newShape(l.m, f.B)
-	if label := labelShapes(a, b); label != NoLabel {
-		return label
+	if a.coerced(b) || b.coerced(a) {
+		return Coercion
 	}
-	return l.labelPlaces(a, b, f.Site)
+	switch p, q := l.names.Access(a.At), l.names.Access(b.At); {
+	case a.inUnion(p) || b.inUnion(q):
+		return UnionMember
+	case a.character(p) || b.character(q):
+		return Character
+	case reused(a, b) || reused(b, a):
+		return Reuse
+	case a.widened(p, b) || b.widened(q, a):
+		return Widened
+	case f.Site != ir.NoID:
+		return l.labelSite(f.Site)
+	default:
+		return NoLabel
+	}
 }
 
 // labelCandidate also knows the order of the uses: memory that goes on a free list at last is reused.
@@ -50,39 +63,6 @@ func (l *Labeller) labelCandidate(c *candidate) Label {
 		return Reuse
 	}
 	return l.Label(&c.Finding)
-}
-
-// labelShapes labels a pair by the IR alone, which is cheap.
-func labelShapes(a, b *shape) Label {
-	switch {
-	case a.coerced(b) || b.coerced(a):
-		return Coercion
-	case a.address.Union || b.address.Union:
-		return UnionMember
-	case a.character() || b.character():
-		return Character
-	case reused(a, b) || reused(b, a):
-		return Reuse
-	default:
-		return NoLabel
-	}
-}
-
-// labelPlaces labels a pair by debug info as well.
-func (l *Labeller) labelPlaces(a, b *shape, site ir.ID) Label {
-	p, q := l.names.Access(a.At), l.names.Access(b.At)
-	switch {
-	case p.Union || q.Union:
-		return UnionMember
-	case a.Type == "i8" && !a.member(p) || b.Type == "i8" && !b.member(q):
-		return Character
-	case a.widened(p, b) || b.widened(q, a):
-		return Widened
-	case site != ir.NoID:
-		return l.labelSite(site)
-	default:
-		return NoLabel
-	}
 }
 
 // labelSite labels by the declared type of a variable: a union, or bytes that provide storage.

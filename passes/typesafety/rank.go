@@ -17,7 +17,8 @@ const (
 	doubtBranch    doubt = 1  // a branch has to be taken, in each function on the way
 	doubtOrder     doubt = 1  // the later access writes, which may be a reuse of the storage
 	doubtIndex     doubt = 2  // a variable index has to have a certain value
-	doubtHome      doubt = 2  // a global or a field has to hold the same pointer in two functions
+	doubtField     doubt = 2  // a field has to hold the same pointer in two functions
+	doubtSystem    doubt = 2  // both lie in system headers, whose templates many types share
 	doubtExclusive doubt = 4  // the accesses lie on two arms of a branch, as after the test of a tag
 	doubtWitness   doubt = 16 // only the analysis found it; one more for each weaker kind of evidence
 )
@@ -112,6 +113,9 @@ func (k *ranker) blame(all []candidate) {
 				c.A, c.B = c.B, c.A
 			}
 		}
+		if k.system(c.A.At) && (c.Beyond || k.system(c.B.At)) {
+			c.doubt += doubtSystem
+		}
 		if c.root.generic && c.root.via == analysis.ViaMerge {
 			c.doubt += doubtExclusive
 		}
@@ -191,6 +195,8 @@ func (k *ranker) spot(id ir.ID) spot {
 	}
 	return s
 }
+
+func (k *ranker) system(id ir.ID) bool { return source.Location{File: k.spot(id).file}.System() }
 
 // record returns the struct through which an access goes, or "".
 func (k *ranker) record(access ir.ID) string {

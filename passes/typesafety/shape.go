@@ -76,14 +76,14 @@ func (s *shape) converts() bool {
 		s.value.Kind == ir.TypeInt && s.touches(func(in *ir.Instr) bool { return in != nil && in.Op == ir.OpBitCast })
 }
 
-// character reports whether the use is surely of bytes, rather than of a one-byte field.
-func (s *shape) character() bool {
-	return s.Type == "i8" && !s.written() && (s.in == nil || s.address.Indexed)
-}
+// inUnion reports whether the access, at the place p, is of a member of a union. Linking merges
+// IR types that have one layout, so debug info knows better.
+func (s *shape) inUnion(p source.Place) bool { return p.Union || s.address.Union && p.Record() == "" }
 
-// member reports whether a one-byte access is of a field of its own or of a bool.
-func (s *shape) member(p source.Place) bool {
-	return s.written() || p.Exact && p.Record() != "" && !strings.HasSuffix(p.Path, "]")
+// character reports whether the use is of bytes, rather than of a one-byte field or a bool.
+func (s *shape) character(p source.Place) bool {
+	member := p.Exact && p.Record() != "" && !strings.HasSuffix(p.Path, "]")
+	return s.Type == "i8" && !s.written() && !member
 }
 
 // coerced reports whether the calling convention or an atomic operation chose the access's type.

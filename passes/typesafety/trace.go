@@ -254,7 +254,7 @@ func (t *tracer) field(in *ir.Instr, address ir.Value, typ *ir.Type) home {
 	}
 	gep := &t.f.Instrs[address.N]
 	record, operands := t.m.Type(gep.Elem), t.f.Operands(gep)
-	if record.Kind != ir.TypeStruct || source.IsUnion(record) || len(operands) != 3 {
+	if record.Kind != ir.TypeStruct || len(operands) != 3 {
 		return home{}
 	}
 	index := operands[2].N
