@@ -46,9 +46,9 @@ func Main() int {
 
 // message returns the text of an error. One with a position starts with it, as editors expect.
 func message(err error) string {
-	lines := strings.Split(err.Error(), "\n")
+	lines := strings.Split(strings.TrimSpace(err.Error()), "\n")
 	for i, line := range lines {
-		lines[i] = source.Printable(line)
+		lines[i] = source.Printable(strings.ReplaceAll(line, "\t", "  "))
 	}
 	text := strings.Join(lines, "\n")
 	if regexp.MustCompile(`^[^\n:]+:\d+:\d+: `).MatchString(text) {

@@ -1,0 +1,120 @@
+package layout
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Kind tells the kinds of type apart.
+type Kind string
+
+// The kinds of type.
+const (
+	Builtin Kind = "builtin"
+	Struct  Kind = "struct"
+	Union   Kind = "union"
+	Vector  Kind = "vector"
+	Array   Kind = "array"
+)
+
+// A Type is a layout in memory. Equal types of a [Database] are one pointer.
+type Type struct {
+	ID      int32
+	Kind    Kind
+	Name    string
+	Mangled string // the identifier of a C++ type
+	Extent  int64  // the distance between array elements, in bytes
+	Elem    *Type  // of an array or vector
+	Length  int64  // of an array or vector; 0 for an array that runs to the end of its object
+	Members []Member
+	Opaque  bool // the members of this struct are unknown
+
+	Pointers     []int64 // the first [MaxPointers] offsets that hold a pointer
+	MorePointers bool    // there are others
+}
+
+// MaxPointers bounds [Type.Pointers], which nested arrays multiply.
+const MaxPointers = 1024
+
+// A Member is a field, a base class or a run of bit-fields.
+type Member struct {
+	Name   string // empty without debug info
+	Offset int64
+	Type   *Type
+}
+
+// A Range is some bytes of a type.
+type Range struct {
+	Offset int64 `json:"offset"`
+	Size   int64 `json:"size"`
+}
+
+// Element returns the innermost element of an array of any rank, and how many it has. Any other
+// type is its own element.
+func (t *Type) Element() (elem *Type, count int64) {
+	for count = 1; t.Kind == Array; t = t.Elem {
+		count *= t.Length
+	}
+	return t, count
+}
+
+// Padding returns the bytes of a struct, union or vector that are in none of its members.
+func (t *Type) Padding() (gaps []Range) {
+	if t.Opaque || t.Kind == Builtin || t.Kind == Array {
+		return nil
+	}
+	end := int64(0)
+	if t.Kind == Vector {
+		end = t.Length * t.Elem.Extent
+	}
+	for _, m := range t.Members {
+		if m.Offset > end {
+			gaps = append(gaps, Range{end, m.Offset - end})
+		}
+		end = max(end, m.Offset+m.Type.Extent)
+	}
+	if end < t.Extent {
+		gaps = append(gaps, Range{end, t.Extent - end})
+	}
+	return gaps
+}
+
+// flexible reports whether t is a struct that ends in an array of no fixed length.
+func (t *Type) flexible() bool {
+	if t.Kind != Struct || len(t.Members) == 0 {
+		return false
+	}
+	last := t.Members[len(t.Members)-1].Type
+	return last.Kind == Array && last.Length == 0
+}
+
+// startsWith reports whether a u lies at the start of t, as a base class does.
+func (t *Type) startsWith(u *Type) bool {
+	for t != u && t.Kind == Struct && len(t.Members) > 0 && t.Members[0].Offset == 0 {
+		t = t.Members[0].Type
+	}
+	return t == u
+}
+
+// finish puts the members in order, and finds the pointers from those of the parts.
+func (t *Type) finish() {
+	slices.SortStableFunc(t.Members, func(a, b Member) int { return cmp.Compare(a.Offset, b.Offset) })
+	add := func(part *Type, offset int64) {
+		for _, p := range part.Pointers {
+			t.Pointers = append(t.Pointers, offset+p)
+		}
+		t.MorePointers = t.MorePointers || part.MorePointers
+	}
+	for _, m := range t.Members {
+		if t.Kind == Union || len(t.Pointers) <= MaxPointers {
+			add(m.Type, m.Offset)
+		}
+	}
+	for i := int64(0); i < t.Length && len(t.Elem.Pointers) > 0 && len(t.Pointers) <= MaxPointers; i++ {
+		add(t.Elem, i*t.Elem.Extent)
+	}
+	slices.Sort(t.Pointers)
+	if t.Pointers = slices.Compact(t.Pointers); len(t.Pointers) > MaxPointers {
+		t.Pointers, t.MorePointers = slices.Clone(t.Pointers[:MaxPointers]), true
+	}
+}

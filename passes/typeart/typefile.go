@@ -1,0 +1,71 @@
+package typeart
+
+import (
+	"cmp"
+	"io"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/dsa-analysis/dsa/passes/layout"
+	"github.com/dsa-analysis/dsa/passes/source"
+)
+
+// TypesFile is the type file that TypeART's runtime loads, unless TYPEART_TYPES names another.
+const TypesFile = "typeart-types.yaml"
+
+// An entry is one type in the file. The runtime needs every key.
+type entry struct {
+	ID          int32   `yaml:"id"`
+	Name        string  `yaml:"name"`
+	Extent      int64   `yaml:"extent"`
+	MemberCount int     `yaml:"member_count"`
+	Offsets     []int64 `yaml:"offsets,flow"`
+	Types       []int32 `yaml:"types,flow"`
+	Sizes       []int64 `yaml:"sizes,flow"`
+	Flags       int     `yaml:"flags"`
+}
+
+// The values of entry.Flags. They do not combine.
+const (
+	flagStruct      = 1
+	flagVector      = 2
+	flagDeclaration = 4
+	flagUnion       = 8
+)
+
+// WriteTypes writes the structs, unions and vectors of a database as TypeART's type file.
+func WriteTypes(w io.Writer, db *layout.Database) error {
+	entries := []entry{}
+	for _, t := range db.Types {
+		if t.Kind != layout.Builtin && t.Kind != layout.Array {
+			entries = append(entries, newEntry(t))
+		}
+	}
+	text, err := yaml.Marshal(entries)
+	if err == nil {
+		_, err = w.Write(text)
+	}
+	return err
+}
+
+func newEntry(t *layout.Type) entry {
+	e := entry{ID: t.ID, Name: source.Printable(cmp.Or(t.Mangled, t.Name)), Extent: t.Extent, Flags: flagStruct}
+	add := func(offset int64, elem *layout.Type, count int64) {
+		e.Offsets, e.Types, e.Sizes = append(e.Offsets, offset), append(e.Types, elem.ID), append(e.Sizes, count)
+		e.MemberCount++
+	}
+	for _, m := range t.Members {
+		elem, count := m.Type.Element()
+		add(m.Offset, elem, count)
+	}
+	switch {
+	case t.Kind == layout.Vector:
+		e.Flags = flagVector
+		add(0, t.Elem, t.Length)
+	case t.Opaque:
+		e.Flags = flagDeclaration
+	case t.Kind == layout.Union:
+		e.Flags = flagUnion
+	}
+	return e
+}
