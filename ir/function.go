@@ -23,7 +23,7 @@ type body struct {
 func (p *parser) function(g *Global) {
 	p.params, p.instrs, p.blocks, p.operands, p.records = p.params[:0], p.instrs[:0], p.blocks[:0], p.operands[:0], p.records[:0]
 	p.attached, p.extras, p.lines = p.attached[:0], nil, lineCounter{p.start, g.Span.Line}
-	p.scope.reset(int(g.Span.End - g.Span.Start))
+	p.resetScope(int(g.Span.End - g.Span.Start))
 
 	p.header(g)
 	if !g.Defined {

@@ -53,7 +53,7 @@ func (p *parser) trailer(in *Instr) {
 		case p.acceptWord("align"):
 			p.take(tokInt, "an alignment")
 		case in.Op == OpAlloca && p.is("addrspace"):
-			in.Type = p.pointerType(p.addrSpace(0))
+			in.Type = p.pointerType(p.addrSpace())
 		default:
 			p.expected("'align' or a metadata attachment")
 		}

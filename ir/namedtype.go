@@ -59,7 +59,7 @@ func (r *typeResolver) readDrafts(defs []typeDef) {
 		case !def.isStruct:
 			define(def, p.anyType())
 		case !p.acceptWord("opaque"):
-			r.bodies[p.namedTypes[def.name]] = p.structType("")
+			r.bodies[p.namedTypes[def.name]] = p.structType()
 		}
 		p.expectEnd(def.end)
 	}
@@ -72,7 +72,7 @@ func (r *typeResolver) copy(id TypeID) TypeID {
 	p, def := r.final, r.defs[id]
 	if done, ok := r.copies[id]; ok {
 		if done == NoType {
-			p.file.failf(p.prevEnd-1, "type %s contains itself", r.draft.describe(id))
+			p.file.failf(def.at, "type %s contains itself", r.draft.describe(id))
 		}
 		return done
 	}

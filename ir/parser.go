@@ -172,7 +172,7 @@ func (p *parser) attributesBeforeType() (space int32) {
 	space = -1
 	for p.tok == tokString || p.tok == tokWord && !p.atType() {
 		if p.is("addrspace") {
-			space = p.addrSpace(0)
+			space = p.addrSpace()
 		} else {
 			p.attribute()
 		}

@@ -27,7 +27,7 @@ func (p *parser) suffix(t TypeID) TypeID {
 	if p.tok == '(' {
 		return p.funcType(t)
 	}
-	t, p.typed = p.pointerType(p.addrSpace(0)), true
+	t, p.typed = p.pointerType(p.addrSpace()), true
 	p.expect('*')
 	return t
 }
@@ -77,7 +77,7 @@ func (p *parser) baseType() (t TypeID) {
 		t = p.word.typ
 	case p.is("ptr"):
 		p.next()
-		return p.pointerType(p.addrSpace(0))
+		return p.pointerType(p.addrSpace())
 	case p.tok == tokLocal:
 		if t = p.namedTypes[p.name()]; t == NoType {
 			p.file.failf(p.start, "undefined type %s", p.found())
@@ -95,7 +95,7 @@ func (p *parser) baseType() (t TypeID) {
 func (p *parser) compositeType() TypeID {
 	switch {
 	case p.atStruct():
-		return p.structType("")
+		return p.structType()
 	case p.accept('['):
 		return p.sequenceType(&Type{Kind: TypeArray}, ']')
 	case p.accept('<'):
@@ -110,9 +110,9 @@ func (p *parser) compositeType() TypeID {
 func (l *lexer) atStruct() bool { return l.tok == '{' || l.tok == '<' && l.peek().tok == '{' }
 
 // addrSpace reads an optional addrspace(N).
-func (p *parser) addrSpace(otherwise int32) (space int32) {
+func (p *parser) addrSpace() (space int32) {
 	if !p.acceptWord("addrspace") {
-		return otherwise
+		return 0
 	}
 	p.expect('(')
 	if p.tok == tokString {
@@ -124,7 +124,7 @@ func (p *parser) addrSpace(otherwise int32) (space int32) {
 	return space
 }
 
-func (p *parser) structType(name string) TypeID {
+func (p *parser) structType() TypeID {
 	packed := p.accept('<')
 	p.expect('{')
 	mark := len(p.typeStack)
@@ -134,7 +134,7 @@ func (p *parser) structType(name string) TypeID {
 	if packed {
 		p.expect('>')
 	}
-	return p.internFields(&Type{Kind: TypeStruct, Name: name, Packed: packed}, mark)
+	return p.internFields(&Type{Kind: TypeStruct, Packed: packed}, mark)
 }
 
 func (p *parser) pushType(t TypeID) { p.typeStack = append(p.typeStack, t) }

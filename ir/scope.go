@@ -24,8 +24,8 @@ type forwardUse struct {
 	orType bool // in an unknown instruction, the name may be that of a type
 }
 
-// reset empties the scope for a function of so many bytes.
-func (s *scope) reset(size int) {
+// resetScope empties the scope for a function of so many bytes.
+func (s *scope) resetScope(size int) {
 	s.numbered, s.forward, s.nextNumber, s.denseLimit = s.numbered[:0], s.forward[:0], 0, int64(size)
 	if s.others == nil || len(s.others) > 256 { // clearing takes as long as the map was ever large
 		s.others = map[name]local{}

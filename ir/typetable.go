@@ -95,7 +95,8 @@ func newTypeCache(table *typeTable) typeCache {
 
 // intern returns the id of a type, given without its layout and with its fields apart.
 func (p *parser) intern(shape *Type, fields []TypeID) TypeID {
-	key := append(p.key[:0], byte(shape.Kind), bit(shape.Packed), bit(shape.Variadic), bit(shape.Scalable), bit(shape.Opaque))
+	key := p.key[:0]
+	key = append(key, byte(shape.Kind), bit(shape.Packed), bit(shape.Variadic), bit(shape.Scalable), bit(shape.Opaque))
 	key = binary.AppendUvarint(key, uint64(shape.Len)|uint64(shape.Bits)|uint64(shape.AddrSpace)) // no kind has two
 	key = binary.AppendUvarint(key, uint64(shape.Elem))
 	for _, field := range fields {
