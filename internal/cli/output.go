@@ -2,7 +2,6 @@ package cli
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -10,9 +9,10 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/dsa-analysis/dsa/internal/input"
 	"github.com/dsa-analysis/dsa/internal/outfile"
-	"github.com/dsa-analysis/dsa/internal/tool"
 )
 
 // An output is where a command's result goes: the file that -o names, or standard output.
@@ -38,16 +38,21 @@ func (o *output) writeAs(format string, result any, text func(io.Writer) error) 
 	if format != "json" {
 		return o.write(text)
 	}
-	return o.write(func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(result)
-	})
+	return o.write(func(w io.Writer) error { return writeJSON(w, result, "  ") })
+}
+
+// writeJSON writes v and a newline; all on one line if indent is empty.
+func writeJSON(w io.Writer, v any, indent string) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	return encoder.Encode(v)
 }
 
 // color reports whether the output may be coloured.
-func (o *output) color() bool { return o.path == "-" && hasColor(os.Stdout) }
+func (o *output) color() bool {
+	return o.path == "-" && hasColor(os.Stdout) || o.path == os.Stderr.Name() && hasColor(os.Stderr)
+}
 
 // formatFlag adds --format. The function that it returns gives the format that was asked for,
 // or else the one that the extension of the output file names, or else the first.
@@ -62,20 +67,31 @@ func (o *output) formatFlag(cmd *cobra.Command, formats ...string) func() string
 	}
 }
 
+// outputPath returns what -o names, or "" for a command without it.
+func outputPath(cmd *cobra.Command) string {
+	if flag := cmd.Flags().Lookup("output"); flag != nil {
+		return flag.Value.String()
+	}
+	return ""
+}
+
 // checkOutput refuses an -o that would replace an input with something of another kind.
 func checkOutput(cmd *cobra.Command, args []string) error {
-	flag := cmd.Flags().Lookup("output")
-	if flag == nil || !flag.Changed {
-		return nil
+	inputs := slices.Clone(args)
+	if _, rewrites := cmd.Annotations[writesIR]; rewrites {
+		inputs = slices.DeleteFunc(inputs, func(arg string) bool { return arg == "-" || filepath.Ext(arg) == ".ll" })
 	}
-	path := flag.Value.String()
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil
-	}
-	_, rewrites := cmd.Annotations[writesIR]
-	for _, arg := range args {
-		if tool.SameFile(arg, path) && (!rewrites || filepath.Ext(arg) != ".ll") {
-			return fmt.Errorf("-o would overwrite the input %s", arg)
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		switch flag.Name {
+		case "models":
+			inputs = append(inputs, flag.Value.(pflag.SliceValue).GetSlice()...)
+		case "queries", "tracker":
+			inputs = append(inputs, flag.Value.String())
+		}
+	})
+	for _, path := range inputs {
+		if err := input.Spare(path, outputPath(cmd)); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -59,26 +59,42 @@ func (p *program) load(ctx context.Context, inputs []string) (*ir.Module, error)
 	if err != nil {
 		return nil, err
 	}
+	return p.parse(ctx, sources...)
+}
+
+func (p *program) parse(ctx context.Context, sources ...ir.Source) (*ir.Module, error) {
 	defer p.app.phase("parse")()
-	return ir.Parse(ctx, sources...)
+	m, err := ir.Parse(ctx, sources...)
+	if err != nil && p.input.Database != "" { // each file was parsed alone already, so they do not link
+		err = fmt.Errorf("%w\nChoose one target with --program NAME, or leave files out with --exclude GLOB", err)
+	}
+	return m, err
 }
 
 func (p *program) read(ctx context.Context, inputs []string) ([]ir.Source, error) {
 	if len(inputs) == 0 && p.input.Database == "" {
 		return nil, usageError(p.cmd, errors.New("no input: name a .ll, .bc, C or C++ file, or give -p"))
 	}
-	p.input.CFlags = nil
-	for _, text := range p.cflags {
-		words, err := shlex.Split(text)
-		if err != nil {
-			return nil, fmt.Errorf("--cflags %s: %w", text, err)
-		}
-		p.input.CFlags = append(p.input.CFlags, words...)
+	var err error
+	if p.input.CFlags, err = splitFlags("cflags", p.cflags); err != nil {
+		return nil, err
 	}
-	p.input.Logger = p.app.log
+	p.input.Logger, p.input.Output = p.app.log, outputPath(p.cmd)
 	p.input.Progress = func(done, total int) { p.app.progress.update("read", done, total) }
 	defer p.app.phase("read")()
 	return input.Read(ctx, inputs, p.input)
+}
+
+// splitFlags splits the values of a flag into words, as a shell would.
+func splitFlags(name string, values []string) (all []string, err error) {
+	for _, text := range values {
+		words, err := shlex.Split(text)
+		if err != nil {
+			return nil, fmt.Errorf("--%s %s: %w", name, text, err)
+		}
+		all = append(all, words...)
+	}
+	return all, nil
 }
 
 // options returns the analysis options that the flags ask for. Models is never nil.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -137,9 +136,7 @@ func (a *asker) ask(text string) (err error) {
 	answer := a.session.Ask(text)
 	switch {
 	case a.json:
-		encoder := json.NewEncoder(a.w)
-		encoder.SetEscapeHTML(false)
-		err = encoder.Encode(answer)
+		err = writeJSON(a.w, answer, "")
 	case answer.Error == "":
 		err = answer.WriteText(a.w)
 	}

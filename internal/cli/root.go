@@ -91,6 +91,8 @@ and 2 for bad usage or bad input.`,
 		a.callgraphCommand(),
 		a.typesCommand(),
 		a.pruneCommand(),
+		a.instrumentCommand(),
+		a.runCommand(),
 	)
 	return root
 }

@@ -45,18 +45,16 @@ func (o *Options) choose(ctx context.Context, units []*unit) ([]*unit, error) {
 	var chosen []*unit
 	for _, t := range linked {
 		for _, u := range t.units {
-			if u.err != nil && t == root {
+			if u.err != nil {
 				return nil, u.err
 			}
-			if u.err == nil {
-				chosen = append(chosen, u)
-			}
+			chosen = append(chosen, u)
 		}
 	}
 	for _, t := range l.targets {
 		for _, u := range t.units {
 			if u.err != nil && t.main == nil {
-				o.Logger.Warn().Str("file", u.path).Msg("does not compile: what it defines is unseen code")
+				o.Logger.Warn().Str("file", u.path).Msg("does not compile: if the program needs it, what it defines is unseen code")
 				o.Logger.Info().Err(u.err).Send()
 			}
 		}
@@ -117,7 +115,7 @@ func (l *linker) root(name string) (*target, error) {
 	}
 	named := l.filter(func(t *target) bool { return t.units[0].target == name })
 	if len(named) == 0 {
-		named = l.filter(func(t *target) bool { return t.main != nil && t.main.matches(name) })
+		named = l.filter(func(t *target) bool { return t.main != nil && (t.main.matches(name) || t.main.matches(name+".*")) })
 	}
 	if len(named) == 0 { // a file that did not compile has no main, and its error is the answer
 		named = l.filter(func(t *target) bool {

@@ -45,10 +45,10 @@ func (r *reader) compile(ctx context.Context, u *unit) (string, error) {
 }
 
 func (u *unit) failure(err error) error {
-	advice := "Give clang the flags that it needs with --cflags."
+	advice := "Give clang the flags that it needs with --cflags"
 	switch {
 	case u.dir != "":
-		advice = "If it needs generated files, build the project first; or leave it out with --exclude."
+		advice = "If it needs generated files, build the project first; or leave it out with --exclude " + filepath.Base(u.path)
 	case os.IsNotExist(err):
 		return err
 	}

@@ -31,6 +31,9 @@ func (o *Options) readDatabase() ([]*unit, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, "compile_commands.json")
 	}
+	if err := Spare(path, o.Output); err != nil {
+		return nil, err
+	}
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s does not exist: make it with 'cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON', 'meson setup' or 'bear -- make'", path)
@@ -53,6 +56,9 @@ func (o *Options) readDatabase() ([]*unit, error) {
 			continue
 		}
 		u, err := e.unit(home)
+		if err == nil {
+			err = Spare(u.path, o.Output)
+		}
 		if err != nil {
 			return nil, err
 		}

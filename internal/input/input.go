@@ -15,13 +15,13 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"unsafe"
 
 	"github.com/rs/zerolog"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/dsa-analysis/dsa/internal/tool"
 	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/ir/load"
 )
 
 // Options say what to read besides the named files, and how.
@@ -32,6 +32,7 @@ type Options struct {
 	CFlags   []string // for clang, after all others
 	Clang    string   // empty for the newest installed
 	Dis      string   // llvm-dis; empty for the newest installed
+	Output   string   // the file that will be written: it must be neither the database nor in it
 
 	Logger   zerolog.Logger
 	Progress func(done, total int) // may be nil
@@ -69,6 +70,22 @@ func Read(ctx context.Context, paths []string, opts Options) ([]ir.Source, error
 		sources[i] = u.llvm()
 	}
 	return sources, nil
+}
+
+// Spare returns an error if writing to output would replace the input at path.
+func Spare(path, output string) error {
+	written, err := os.Stat(output)
+	if output == "-" || err != nil || !written.Mode().IsRegular() {
+		return nil
+	}
+	read, err := os.Stat(path)
+	if path == "-" {
+		read, err = os.Stdin.Stat()
+	}
+	if err == nil && os.SameFile(read, written) {
+		return fmt.Errorf("-o would overwrite the input %s", output)
+	}
+	return nil
 }
 
 // llvm returns the text of u. Its lines are not those of a C file, so its name is not either.
@@ -202,12 +219,13 @@ func (r *reader) read(ctx context.Context, u *unit) (string, error) {
 	if u.source {
 		return r.compile(ctx, u)
 	}
-	data, err := readFile(u.path)
-	if err != nil {
+	text, err := readFile(u.path)
+	switch {
+	case err != nil:
 		return "", err
-	}
-	text := unsafe.String(unsafe.SliceData(data), len(data)) // data is not used again
-	if !isBitcode(text) {
+	case hasAnyPrefix(text, machineCode):
+		return "", fmt.Errorf("%s is an object file, a library or an executable: name its sources, or compile them with clang -emit-llvm", u.llvm().Name)
+	case !hasAnyPrefix(text, bitcode):
 		return text, nil
 	}
 	if text, err = r.disassemble(ctx, text); err != nil {
@@ -216,28 +234,31 @@ func (r *reader) read(ctx context.Context, u *unit) (string, error) {
 	return text, nil
 }
 
-func readFile(path string) ([]byte, error) {
+func readFile(path string) (string, error) {
 	if path == "-" {
-		return io.ReadAll(os.Stdin)
+		var text strings.Builder
+		_, err := io.Copy(&text, io.LimitReader(os.Stdin, ir.MaxText+1)) // the reader refuses more
+		return text.String(), err
 	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() || filepath.Ext(path) == ".json" {
-		return nil, fmt.Errorf("%s is not a source or LLVM file: for a compilation database, write -p %[1]s", path)
+		return "", fmt.Errorf("%s is not a source or LLVM file: for a compilation database, write -p %[1]s", path)
 	}
-	return os.ReadFile(path)
+	return load.Text(path)
 }
 
-// isBitcode looks for the magic number of plain bitcode, or of its wrapper on Darwin.
-func isBitcode(data string) bool {
-	return strings.HasPrefix(data, "BC\xc0\xde") || strings.HasPrefix(data, "\xde\xc0\x17\x0b")
-}
+// The magic numbers of files that are not text.
+var (
+	bitcode     = []string{"BC\xc0\xde", "\xde\xc0\x17\x0b"}           // plain, and in Darwin's wrapper
+	machineCode = []string{"\x7fELF", "!<arch>\n", "\xcf\xfa\xed\xfe"} // ELF, archives, Mach-O
+)
 
-func (r *reader) disassemble(ctx context.Context, bitcode string) (string, error) {
+func (r *reader) disassemble(ctx context.Context, data string) (string, error) {
 	dis, err := r.dis()
 	if err != nil {
 		return "", err
 	}
 	cmd := exec.CommandContext(ctx, dis, "-o", "-")
-	cmd.Stdin = strings.NewReader(bitcode)
+	cmd.Stdin = strings.NewReader(data)
 	var text strings.Builder
 	err = tool.Run(cmd, &text)
 	return text.String(), err

@@ -4,7 +4,6 @@ package outfile
 
 import (
 	"bufio"
-
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -64,7 +64,8 @@ func replace(path string, old fs.FileInfo, fill func(io.Writer) error) error {
 	dir, _ := filepath.Split(target)
 	name := dir + ".dsa-" + strconv.FormatUint(rand.Uint64(), 36)
 
-	interrupts := notifyInterrupts()
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, Interrupts()...)
 	defer close(interrupts)
 	defer signal.Stop(interrupts)
 	f, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -107,15 +108,10 @@ func followLinks(path string) string {
 	return followLinks(link)
 }
 
-// notifyInterrupts catches the signals that would end the process.
-func notifyInterrupts() chan os.Signal {
-	interrupts := make(chan os.Signal, 1)
-	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT} {
-		if !signal.Ignored(s) {
-			signal.Notify(interrupts, s)
-		}
-	}
-	return interrupts
+// Interrupts returns the signals that would end the process.
+func Interrupts() []os.Signal {
+	// The Go runtime leaves only these two ignored, so the list is never empty.
+	return append(slices.DeleteFunc([]os.Signal{syscall.SIGINT, syscall.SIGHUP}, signal.Ignored), syscall.SIGTERM, syscall.SIGQUIT)
 }
 
 // exitOn removes the temporary file and exits, with a shell's status for the signal, if one arrives.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dsa-analysis/dsa/internal/tool"
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/passes/source"
 )
@@ -57,11 +58,13 @@ func touchesMemory(f *ir.Function, in *ir.Instr) bool {
 	return access || in.Op.IsCall()
 }
 
-// namesPath reports whether name is path, its last elements, or a relative way to it.
+// namesPath reports whether name is path, its last elements, or another way to that file.
 func namesPath(name, path string) bool {
 	name, path = filepath.Clean(name), filepath.Clean(path)
-	absolute, _ := filepath.Abs(name) // empty without a working directory
-	return path == name || path == absolute || strings.HasSuffix(path, string(filepath.Separator)+name)
+	if path == name || strings.HasSuffix(path, string(filepath.Separator)+name) {
+		return true
+	}
+	return filepath.Base(name) == filepath.Base(path) && tool.SameFile(name, path)
 }
 
 // isFile tells the name of a file from that of a function or a global, as the first part of a name.
@@ -75,6 +78,11 @@ func (s *Session) isFile(name string) bool {
 	return len(s.symbols()[name]) == 0 && slices.ContainsFunc(s.files(), func(f *sourceFile) bool { return namesPath(name, f.path) })
 }
 
+// irFile returns the index of the input that name stands for, or -1.
+func (s *Session) irFile(name string) int {
+	return slices.IndexFunc(s.m.Files, func(f *ir.File) bool { return namesPath(name, f.Name) })
+}
+
 // A line is what FILE:LINE or FILE:LINE:COLUMN names.
 type line struct {
 	ids       []ir.ID        // the globals and instructions on it, in order
@@ -84,7 +92,7 @@ type line struct {
 
 // findLine looks for a line of IR or of source. A column of 0 stands for all.
 func (s *Session) findLine(name string, number, column int) (line, error) {
-	if file := slices.IndexFunc(s.m.Files, func(f *ir.File) bool { return namesPath(name, f.Name) }); file >= 0 {
+	if file := s.irFile(name); file >= 0 {
 		return s.irLine(file, number), nil
 	}
 	spots, err := s.spotsOf(name)

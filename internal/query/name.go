@@ -22,17 +22,16 @@ func (s *Session) parseName(text string) (n name, err error) {
 	rest := parts(text)
 	if first := unquote(rest[0]); len(rest) > 1 && !strings.HasPrefix(first, "@") && s.isFile(first) {
 		n.file, rest = first, rest[1:]
-		for _, field := range []*int{&n.line, &n.column} {
-			if len(rest) == 0 {
-				break
-			}
-			if value, ok := number(rest[0]); ok && value > 0 {
-				*field, rest = int(value), rest[1:]
-			}
+		if n.line, rest = cutPosition(rest); n.line > 0 && s.irFile(n.file) < 0 {
+			n.column, rest = cutPosition(rest)
 		}
 	}
 	n.words, n.offsets = cutNumbers(rest)
-	if slices.Contains(n.words, "") || len(n.words) > 2 || len(n.words) > 1 && n.line > 0 {
+	size := len(n.words) // of the scope and the expression, where a line is a scope
+	if n.line > 0 {
+		size++
+	}
+	if size < 1 || size > 2 || slices.Contains(n.words, "") {
 		return n, fmt.Errorf("cannot read %q: expected FILE:LINE, FUNCTION:VARIABLE, FUNCTION:%%VALUE or a global", text)
 	}
 	return n, nil

@@ -48,10 +48,20 @@ func number(text string) (int64, bool) {
 	return n, err == nil && -maxNumber <= n && n <= maxNumber
 }
 
+// cutPosition takes a line or a column from the start of parts. It is 0 if there is none.
+func cutPosition(parts []string) (position int, rest []string) {
+	if len(parts) > 0 {
+		if n, ok := number(parts[0]); ok && n > 0 {
+			return int(n), parts[1:]
+		}
+	}
+	return 0, parts
+}
+
 // cutNumbers separates the numbers at the end of a name from the parts before them.
 func cutNumbers(parts []string) (rest []string, numbers []int64) {
 	end := len(parts)
-	for end > 1 {
+	for end > 0 {
 		if _, ok := number(parts[end-1]); !ok {
 			break
 		}

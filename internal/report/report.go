@@ -36,6 +36,14 @@ type Count struct {
 	Of    int64  `json:"of,omitempty"` // the whole that Value is a part of, or 0
 }
 
+// String returns the count as a line of text.
+func (c Count) String() string {
+	if c.Of == 0 {
+		return fmt.Sprintf("%s: %d", c.Text, c.Value)
+	}
+	return fmt.Sprintf("%s: %d of %d (%.1f%%)", c.Text, c.Value, c.Of, 100*float64(c.Value)/float64(c.Of))
+}
+
 // A Document is a report that can be written in any format.
 type Document struct {
 	names    *source.Names

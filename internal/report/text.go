@@ -87,11 +87,7 @@ func (d *Document) writeText(w io.Writer, opts Options) error {
 
 func (p *printer) printSummary() {
 	for _, c := range p.counts {
-		if c.Of > 0 {
-			p.line(plain, "%s: %d of %d (%.1f%%)", c.Text, c.Value, c.Of, 100*float64(c.Value)/float64(c.Of))
-		} else {
-			p.line(plain, "%s: %d", c.Text, c.Value)
-		}
+		p.line(plain, "%s", c)
 	}
 	s := p.summary()
 	if s == nil {

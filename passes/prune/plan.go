@@ -190,8 +190,11 @@ func (p *planner) decideScope(calls []*call) {
 		}
 	}
 	for _, t := range s.tallies {
-		left := len(slices.DeleteFunc(slices.Clone(t.pushes), p.removed))
-		if left < len(t.pushes) && !p.removed(s.calls[int32(t.at-s.f.First)]) {
+		left, pop := len(slices.DeleteFunc(slices.Clone(t.pushes), p.removed)), s.calls[int32(t.at-s.f.First)]
+		if pop != nil && left == 0 {
+			p.remove(pop, NotRegistered)
+		}
+		if left < len(t.pushes) && !p.removed(pop) {
 			p.editor.SetOperand(t.at, t.operand, strconv.Itoa(left))
 		}
 	}

@@ -84,6 +84,14 @@ func (e *Editor) Operand(id ir.ID, i int) string {
 	return e.file.Text[bare.Start:bare.End]
 }
 
+// PointerOperand returns operand i of an instruction, a pointer in address space 0, with its type.
+func (e *Editor) PointerOperand(id ir.ID, i int) string {
+	if e.file.Typed {
+		return e.m.OperandTypeText(id, i) + " " + e.Operand(id, i)
+	}
+	return "ptr " + e.Operand(id, i)
+}
+
 // SetOperand replaces operand i of an instruction, and keeps its type.
 func (e *Editor) SetOperand(id ir.ID, i int, text string) {
 	_, bare := e.m.OperandText(id, i)

@@ -58,3 +58,9 @@ func (e *Editor) Reference(id ir.ID) string {
 	}
 	return written + " " + e.nameOf(id)
 }
+
+// Parameter returns parameter i of a function, a pointer in address space 0 to what is passed by
+// value, with its type.
+func (e *Editor) Parameter(f *ir.Function, i int) string {
+	return e.Pointer(e.m.TypeString(f.Params[i].ByVal)) + " " + f.ValueName(ir.Value{Kind: ir.ParamValue, N: int64(i)})
+}

@@ -1,0 +1,160 @@
+package report_test
+
+import (
+	"encoding/json"
+	"flag"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+
+	"github.com/dsa-analysis/dsa/analysis"
+	"github.com/dsa-analysis/dsa/internal/report"
+	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/passes/typesafety"
+)
+
+var update = flag.Bool("update", false, "rewrite the snapshots")
+
+func read(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func analyze(t *testing.T, name, text string) *typesafety.Report {
+	t.Helper()
+	m, err := ir.Parse(t.Context(), ir.Source{Name: name, Text: text})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := analysis.Analyze(t.Context(), m, analysis.Options{WholeProgram: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return typesafety.NewReport(r)
+}
+
+const mixed = "testdata/mixed.ll"
+
+// static returns the report of mixed.ll, in which each of some strings is replaced by the next.
+func static(t *testing.T, replacements ...string) *report.Document {
+	t.Helper()
+	return report.Static(analyze(t, mixed, strings.NewReplacer(replacements...).Replace(read(t, mixed))))
+}
+
+func write(t *testing.T, d *report.Document, opts report.Options) string {
+	t.Helper()
+	var out strings.Builder
+	if err := d.Write(&out, opts); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func decode[T any](t *testing.T, text string) (value T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(text), &value); err != nil {
+		t.Fatal(err)
+	}
+	return value
+}
+
+func indent(t *testing.T, text string) string {
+	t.Helper()
+	out, err := json.MarshalIndent(json.RawMessage(text), "", " ")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(out) + "\n"
+}
+
+func pageData(page string) string {
+	return regexp.MustCompile(`type="application/json">(.*?)</script>`).FindStringSubmatch(page)[1]
+}
+
+func TestSnapshots(t *testing.T) {
+	verdicts := analyze(t, mixed, read(t, mixed))
+	d, first := report.Static(verdicts), slices.Collect(verdicts.Findings())[0]
+	run := report.Observed(verdicts.Names, []*typesafety.Finding{first, first}, []report.Count{{Key: "checks", Text: "Checks", Value: 1, Of: 4}})
+	for name, got := range map[string]string{
+		"default.txt":  write(t, d, report.Options{Format: "text"}),
+		"all.txt":      write(t, d, report.Options{Format: "text", All: true, Objects: true}),
+		"limit.txt":    write(t, d, report.Options{Format: "text", Limit: 1}),
+		"no-debug.txt": write(t, static(t, "!dbg ", "!other "), report.Options{Format: "text"}),
+		"observed.txt": write(t, run, report.Options{Format: "text"}),
+		"report.json":  write(t, d, report.Options{Format: "json"}),
+		"report.sarif": indent(t, write(t, d, report.Options{Format: "sarif"})),
+		"page.json":    indent(t, pageData(write(t, d, report.Options{Format: "html"}))),
+	} {
+		path := filepath.Join("testdata", "snapshots", name)
+		if *update {
+			if err := os.WriteFile(path, []byte(got), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if want := read(t, path); got != want {
+			t.Errorf("%s differs (go test -update accepts it):\n%s", path, got)
+		}
+	}
+}
+
+func TestColourAddsOnlyEscapes(t *testing.T) {
+	d := static(t)
+	plain, coloured := write(t, d, report.Options{Format: "text"}), write(t, d, report.Options{Format: "text", Color: true})
+	if plain == coloured || regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(coloured, "") != plain {
+		t.Errorf("got %q", coloured)
+	}
+}
+
+func TestNamesStayText(t *testing.T) {
+	const name = `name: "</script><img src=x>\1B[2J\0A[a](b){0}\FF"`
+	d := static(t, `name: "count"`, name, `name: "pun"`, name, `name: "length"`, name, `filename: "mixed.c"`, "file"+name)
+	for _, format := range report.Formats() {
+		out := write(t, d, report.Options{Format: format, All: true})
+		if !strings.Contains(out, "img src") || strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) {
+			t.Errorf("%s loses the name or has a control character:\n%q", format, out)
+		}
+		switch format {
+		case "html":
+			if strings.Contains(out, "<img") || !json.Valid([]byte(pageData(out))) {
+				t.Error("a name became markup")
+			}
+		case "sarif":
+			for _, r := range decode[sarif](t, out).Runs[0].Results {
+				if text := r.Message.Text; strings.Contains(text, "](") || strings.Contains(strings.ReplaceAll(text, "{{", ""), "{") {
+					t.Errorf("a name became a link or a placeholder: %s", text)
+				}
+			}
+		}
+	}
+}
+
+type sarif struct {
+	Runs []struct {
+		Results []struct {
+			Message             struct{ Text string }
+			PartialFingerprints map[string]string
+		}
+	}
+}
+
+func TestFingerprintsSurviveMovedLines(t *testing.T) {
+	fingerprints := func(d *report.Document) (all []string) {
+		for _, r := range decode[sarif](t, write(t, d, report.Options{Format: "sarif"})).Runs[0].Results {
+			all = append(all, r.PartialFingerprints["dsa/v1"])
+		}
+		slices.Sort(all)
+		return all
+	}
+	before, after := fingerprints(static(t)), fingerprints(static(t, "line: ", "line: 10", "\ndefine ", "\n\n\ndefine "))
+	if len(before) == 0 || !slices.Equal(before, after) || len(slices.Compact(after)) != len(before) {
+		t.Errorf("fingerprints %q became %q", before, after)
+	}
+}

@@ -1,0 +1,56 @@
+package instrument
+
+import "github.com/dsa-analysis/dsa/ir"
+
+// A role says that an instruction is not what it seems to the tracker.
+type role uint8
+
+const (
+	ordinary role = iota
+	variable      // an alloca that is only loaded and stored, as its own type: a value, not memory
+	raw           // a load from memory that is only stored to memory again
+)
+
+// rolesOf returns the role of each instruction of f.
+func rolesOf(f *ir.Function) []role {
+	roles := make([]role, len(f.Instrs))
+	for i := range f.Instrs {
+		if in := &f.Instrs[i]; in.Op == ir.OpAlloca && len(f.Operands(in)) == 0 {
+			roles[i] = variable
+		}
+	}
+	demote(f, roles, variable, func(user *ir.Instr, operand int, alloca *ir.Instr) bool {
+		return user.Op == ir.OpLoad && user.Type == alloca.Elem ||
+			user.Op == ir.OpStore && operand == 1 && f.Operands(user)[0].Type == alloca.Elem
+	})
+	for i := range f.Instrs {
+		if in := &f.Instrs[i]; in.Op == ir.OpLoad && roleOf(roles, f.Operands(in)[0]) != variable {
+			roles[i] = raw
+		}
+	}
+	demote(f, roles, raw, func(user *ir.Instr, operand int, _ *ir.Instr) bool {
+		return user.Op == ir.OpStore && operand == 0 && roleOf(roles, f.Operands(user)[1]) != variable
+	})
+	return roles
+}
+
+// demote takes a role from each instruction that has a use that is not allowed.
+func demote(f *ir.Function, roles []role, r role, allowed func(user *ir.Instr, operand int, used *ir.Instr) bool) {
+	for i := range f.Instrs {
+		user := &f.Instrs[i]
+		for _, values := range [...][]ir.Value{f.Operands(user), f.Bundles(user)} {
+			for j, v := range values {
+				if roleOf(roles, v) == r && !allowed(user, j, &f.Instrs[v.N]) {
+					roles[v.N] = ordinary
+				}
+			}
+		}
+	}
+}
+
+func roleOf(roles []role, v ir.Value) role {
+	if v.Kind != ir.InstrValue {
+		return ordinary
+	}
+	return roles[v.N]
+}

@@ -1,0 +1,11 @@
+struct Empty {};
+struct Base : Empty { virtual ~Base() {} char tag; };
+struct Derived : Base { int extra; double *rows[2][2]; } derived;
+union Number { float f; long l; void *p; } number;
+struct Flags { unsigned a : 3, b : 7; short after; bool last; } flags[2][3];
+struct __attribute__((packed)) Packed { char c; int i; } packed;
+enum class Small : unsigned short { one } small;
+typedef float Lanes __attribute__((vector_size(16)));
+Lanes lanes;
+_Complex double wave;
+long double wide;

@@ -1,0 +1,79 @@
+package typesafety_test
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/dsa-analysis/dsa/analysis"
+	"github.com/dsa-analysis/dsa/internal/testenv"
+	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/passes/typesafety"
+)
+
+func analyze(t *testing.T, text string) *typesafety.Report {
+	t.Helper()
+	m, err := ir.Parse(t.Context(), ir.Source{Name: "test.ll", Text: text})
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := analysis.Analyze(t.Context(), m, analysis.Options{WholeProgram: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return typesafety.NewReport(r)
+}
+
+// forBuilds runs test on the report of each build of a C file, with the file's comments that
+// match pattern by their line.
+func forBuilds(t *testing.T, file, pattern string, test func(*testing.T, *typesafety.Report, map[int]string)) {
+	t.Helper()
+	text, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want, comment := map[int]string{}, regexp.MustCompile(`// (`+pattern+`)`)
+	for i, line := range strings.Split(string(text), "\n") {
+		if match := comment.FindStringSubmatch(line); match != nil {
+			want[i+1] = match[1]
+		}
+	}
+	for _, build := range [][2]string{{"clang-14", "-O0"}, {"clang-14", "-O2"}, {"clang", "-O0"}, {"clang", "-O2"}} {
+		t.Run(build[0]+build[1], func(t *testing.T) {
+			t.Parallel()
+			test(t, analyze(t, testenv.Compile(t, build[0], file, "-g", build[1])), want)
+		})
+	}
+}
+
+func TestRanking(t *testing.T) {
+	evidence := map[analysis.Via]string{analysis.ViaPointer: "pointer", analysis.ViaCall: "call", analysis.ViaMerge: "merge"}
+	forBuilds(t, "testdata/evidence.c", `finding \d: \w+`, func(t *testing.T, r *typesafety.Report, want map[int]string) {
+		got := map[int]string{}
+		for i, f := range slices.Collect(r.Findings()) {
+			got[r.Names.Locate(f.A.At).Line] += fmt.Sprintf("finding %d: %s%s", i+1, evidence[f.Via], f.Label)
+		}
+		if !maps.Equal(got, want) {
+			t.Errorf("got  %v\nwant %v", got, want)
+		}
+	})
+}
+
+func TestLabels(t *testing.T) {
+	forBuilds(t, "testdata/labels.c", `label: [\w-]+`, func(t *testing.T, r *typesafety.Report, want map[int]string) {
+		got := map[int]string{}
+		for f := range r.Findings() {
+			line := max(r.Names.Locate(f.A.At).Line, r.Names.Locate(f.B.At).Line)
+			if got[line] = "label: " + f.Label.String(); f.Label == typesafety.NoLabel {
+				t.Errorf("line %d has a finding without a label", line)
+			}
+		}
+		if !maps.Equal(got, want) {
+			t.Errorf("got  %v\nwant %v", got, want)
+		}
+	})
+}
