@@ -20,15 +20,15 @@ type Use struct {
 }
 
 // Via says what brought the two uses of a conflict together, the strongest evidence first.
-type Via uint8
+type Via = dsgraph.Via
 
 // The kinds of evidence.
 const (
-	ViaPointer Via = iota // both go through one pointer
-	ViaCall               // the pointer is passed to or returned from a function
-	ViaCopy               // the bytes are copied
-	ViaMerge              // two pointers are stored in one place
-	ViaFold               // offsets in the object became uncertain
+	ViaPointer = dsgraph.ViaPointer // both go through one pointer
+	ViaCall    = dsgraph.ViaCall    // the pointer is passed to or returned from a function
+	ViaCopy    = dsgraph.ViaCopy    // the bytes are copied
+	ViaMerge   = dsgraph.ViaMerge   // two pointers are stored in one place
+	ViaFold    = dsgraph.ViaFold    // offsets in the object became uncertain
 )
 
 // A Conflict is the witness that some memory is not used type-safely.
@@ -120,22 +120,22 @@ type Field struct {
 }
 
 // Flags are the properties of a node, as in classic DSA.
-type Flags uint16
+type Flags = dsgraph.Flags
 
 // The flags.
 const (
-	OnStack    Flags = 1 << iota // it holds a stack object
-	OnHeap                       // it holds a heap object
-	InGlobal                     // it holds a global or a function
-	Read                         // it is read
-	Modified                     // it is written
-	Array                        // it is indexed by a variable
-	Folded                       // its offsets are not told apart
-	Incomplete                   // a later phase, or code outside, may add to what is known of it
-	External                     // unseen code may reach it
-	Unknown                      // it may be memory from no site of the module
-	IntToPtr                     // a pointer to it is made from an integer
-	PtrToInt                     // a pointer to it becomes an integer
+	OnStack    = dsgraph.OnStack    // it holds a stack object
+	OnHeap     = dsgraph.OnHeap     // it holds a heap object
+	InGlobal   = dsgraph.InGlobal   // it holds a global or a function
+	Read       = dsgraph.Read       // it is read
+	Modified   = dsgraph.Modified   // it is written
+	Array      = dsgraph.Array      // it is indexed by a variable
+	Folded     = dsgraph.Folded     // its offsets are not told apart
+	Incomplete = dsgraph.Incomplete // a later phase, or code outside, may add to what is known of it
+	External   = dsgraph.External   // unseen code may reach it
+	Unknown    = dsgraph.Unknown    // it may be memory from no site of the module
+	IntToPtr   = dsgraph.IntToPtr   // a pointer to it is made from an integer
+	PtrToInt   = dsgraph.PtrToInt   // a pointer to it becomes an integer
 )
 
 // A Phase is a stage of the analysis.

@@ -12,6 +12,8 @@ const (
 	Bits
 	// Fragment is part of a scalar that a copy cut through. It conflicts with every type.
 	Fragment
+	// Foreign is what a copy brings from an escaped node: any type, but no witness of a conflict.
+	Foreign
 	Pointer
 	Half
 	BFloat
@@ -33,7 +35,7 @@ func (s Scalar) IsInt() bool { return s >= firstInt }
 func (s Scalar) Typed() bool { return s >= Pointer }
 
 var scalarNames = [...]string{
-	"untyped", "constant", "fragment", "ptr", "half", "bfloat", "float", "double", "x86_fp80", "fp128", "ppc_fp128",
+	"untyped", "constant", "fragment", "foreign", "ptr", "half", "bfloat", "float", "double", "x86_fp80", "fp128", "ppc_fp128",
 }
 
 // String spells s as LLVM does.

@@ -1,0 +1,213 @@
+package dsgraph
+
+const (
+	maxFaults = 48  // of a node; further ones widen the last
+	maxListed = 256 // sites of an escaped node that are passed down; External stands for them anyway
+)
+
+// A Fault is some bytes that are not safe: it has a conflict, or else a cause.
+type Fault struct {
+	Span
+	Conflict *Conflict
+	Cause    Cause
+}
+
+// A Context is what holds for a node in all calling contexts together (rule 7).
+type Context struct {
+	Sites  *Sites
+	Faults []Fault
+	Cause  Cause
+	Flags  Flags
+
+	covered bool // all its sites escape
+}
+
+// Context returns that of a node of a settled graph. Use [Graph.Home] first.
+func (g *Graph) Context(id NodeID) *Context { return &g.contexts[id] }
+
+// Home returns where the facts of a place are: in the globals graph if it is shared and published.
+func (g *Graph) Home(p Place) (*Graph, Place) {
+	if g.homes == nil || g.homes[p.Node].Node == 0 {
+		return g, p
+	}
+	return g.globals, g.homes[p.Node].Place(p.Offsets)
+}
+
+// Live reports whether callers have a clone of a node.
+func (g *Graph) Live(id NodeID) bool { return g.nodes[id].state == live }
+
+// Retained reports whether a node can be reached from the formals or the results of an entry.
+func (g *Graph) Retained(id NodeID) bool { return g.nodes[id].retained }
+
+// Shared reports whether a node belongs to the globals graph.
+func (g *Graph) Shared(id NodeID) bool { return g.nodes[id].state == shared }
+
+// Status returns a conflict and a cause that affect some bytes of a node of a settled graph.
+func (g *Graph) Status(id NodeID, s Span) (conflict *Conflict, cause Cause) {
+	c := &g.contexts[id]
+	cause = c.Cause
+	for i := range c.Faults {
+		switch f := &c.Faults[i]; {
+		case !f.Overlaps(s, g.nodes[id].Period):
+		case f.Conflict == nil && cause.Kind == NoCause:
+			cause = f.Cause
+		case f.Conflict != nil && (conflict == nil || f.Conflict.Via < conflict.Via):
+			conflict = f.Conflict
+		}
+	}
+	return conflict, cause
+}
+
+// Begin starts the top-down phase of a closed graph. [Graph.Inherit] and [Graph.Settle] follow.
+func (g *Graph) Begin() {
+	g.contexts, g.via = make([]Context, len(g.nodes)), ViaCopy
+	for id := range g.nodes {
+		n := &g.nodes[id]
+		g.contexts[id] = Context{Sites: n.Sites, Cause: n.Cause, Flags: n.Flags, covered: n.Escaped()}
+	}
+}
+
+// Inherit adds one calling context, given the pairs of its call. The caller must be settled.
+func (g *Graph) Inherit(caller *Graph, pairs []Pair) {
+	for _, pair := range pairs {
+		home, p := caller.Home(pair.Caller.Place(Offsets{}))
+		c, from := &g.contexts[pair.Callee], &home.contexts[p.Node]
+		c.share(from)
+		for _, f := range from.Faults {
+			f.Offsets = f.Sub(p.Offsets)
+			c.add(f)
+		}
+		if g.nodes[pair.Callee].watch {
+			g.inheritTypes(pair.Callee, home, p)
+		}
+	}
+}
+
+// share adds what holds for all bytes of another node.
+func (c *Context) share(from *Context) {
+	if c.Flags |= from.Flags; c.Cause.Kind == NoCause {
+		c.Cause = from.Cause
+	}
+	if from.Sites != nil && (from.Sites.weight <= maxListed || !from.covered) {
+		c.Sites = from.Sites.Union(c.Sites)
+	}
+}
+
+func (c *Context) add(f Fault) {
+	last := -1
+	for i := range c.Faults {
+		old := &c.Faults[i]
+		if (old.Conflict == nil) != (f.Conflict == nil) {
+			continue
+		}
+		if last = i; old.Span == f.Span || old.Span == Everything {
+			if old.Span == f.Span && f.Conflict != nil && f.Conflict.Via < old.Conflict.Via {
+				old.Conflict = f.Conflict
+			}
+			return
+		}
+	}
+	if len(c.Faults) < maxFaults || last < 0 {
+		c.Faults = append(c.Faults, f)
+	} else {
+		old := &c.Faults[last]
+		old.Span = bytesBetween(min(old.Low(), f.Low()), max(old.End(), f.End()))
+	}
+}
+
+func (g *Graph) inheritTypes(id NodeID, caller *Graph, p Place) {
+	slots := g.scratch[:0]
+	for i := range g.nodes[id].Slots {
+		if s := g.nodes[id].Slots[i]; s.Role&watched != 0 {
+			s.gather()
+			own := Place{id, s.Repeat(g.nodes[id].Period)}
+			slots = g.mirror(slots, &caller.nodes[p.Node], Cause{}, flow{from: Place{p.Node, p.Add(own.Offsets)}, to: own, size: s.Size}, 0, true)
+		}
+	}
+	g.scratch = slots
+	g.addTypes(id, slots, inherited)
+}
+
+// addTypes inserts slots without links. Where an open graph would merge, any type goes anywhere.
+func (g *Graph) addTypes(id NodeID, slots []Slot, role Role) {
+	for i := range slots {
+		s := &slots[i]
+		if role == inherited {
+			s.hops = 0
+		}
+		if s.Role = role; s.hops > maxHops || g.nodes[id].wide > maxWide {
+			s.Span, s.Type = Everything, Fragment
+		}
+		g.insert(id, s)
+	}
+}
+
+// Settle finishes the contexts of g, after those of all its calls were inherited.
+func (g *Graph) Settle() {
+	g.lend(func(id NodeID, visit func(NodeID)) {
+		for _, e := range g.windowsOf(id) {
+			visit(e.from.Node)
+		}
+	}, func(window, parent NodeID) {
+		home, p := g.Home(Place{Node: parent})
+		from := home.contexts[p.Node]
+		from.Flags &= storage
+		g.contexts[window].share(&from)
+	})
+	for again := true; again; {
+		again = false
+		for i := range g.edges {
+			again = g.settleEdge(&g.edges[i]) || again
+		}
+	}
+	for id := range g.nodes {
+		if home, _ := g.Home(Place{Node: NodeID(id)}); home == g {
+			g.findFaults(&g.nodes[id], &g.contexts[id])
+		}
+	}
+	g.scratch = nil
+}
+
+// settleEdge carries the types of all contexts along an edge, and reports whether it had to.
+func (g *Graph) settleEdge(e *edge) bool {
+	if e.stamp > max(g.nodes[e.from.Node].stamp, g.nodes[e.to.Node].stamp) {
+		return false
+	}
+	first := e.stamp == 0
+	g.clock++
+	g.At, e.stamp = e.at, g.clock
+	for _, start := range [...]NodeID{e.from.Node, e.to.Node} {
+		f, ok := e.flowFrom(start)
+		if n := &g.nodes[start]; !ok || !g.settles(f) || n.state == shared && !first {
+			continue
+		}
+		var home *Graph
+		home, f.from = g.Home(f.from)
+		cause := home.contexts[f.from.Node].Cause
+		if f.kind != copying && start == e.to.Node && cause.Kind != NoCause {
+			g.contexts[f.to.Node].Flags |= Handed
+		}
+		g.scratch = g.mirror(g.scratch[:0], &home.nodes[f.from.Node], cause, f, 0, true)
+		g.addTypes(f.to.Node, g.scratch, 0)
+	}
+	return true
+}
+
+func (g *Graph) findFaults(n *Node, c *Context) {
+	for i := range n.Slots {
+		s := &n.Slots[i]
+		if s.conflict == nil && (s.Type != Foreign || s.Role&inherited != 0) {
+			continue
+		}
+		f := Fault{Span: s.Span, Conflict: s.conflict, Cause: s.cause(Forged)}
+		if n.Period != 0 {
+			if !s.Exact() {
+				f.Span = s.hull()
+			}
+			if f.Offsets = f.Repeat(n.Period); f.Size >= f.Stride {
+				f.Span = Everything
+			}
+		}
+		c.add(f)
+	}
+}

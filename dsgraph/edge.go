@@ -1,0 +1,254 @@
+package dsgraph
+
+import "slices"
+
+// maxHops is the most copies that a slot goes through. More mean a cycle that shifts it each time.
+const maxHops = 24
+
+type edgeKind uint8
+
+const (
+	copying edgeKind = iota
+	loose            // a window that a constant offset may leave
+	sealed           // a window that nothing leaves
+)
+
+// A flow moves size bytes from any place of one set to any of another.
+type flow struct {
+	from, to Place
+	size     int32
+	kind     edgeKind // for a window, from is in the parent
+}
+
+func (f flow) source() Span  { return Span{f.from.Offsets, f.size} }
+func (f flow) target() Span  { return Span{f.to.Offsets, f.size} }
+func (f flow) reverse() flow { return flow{f.to, f.from, f.size, f.kind} }
+
+type edge struct {
+	flow
+	at    Origin
+	stamp uint32 // the graph's clock when it was last followed
+}
+
+// Copy adds a copy of size bytes (rule 4).
+func (g *Graph) Copy(to, from Place, size int32) {
+	if size > 0 {
+		g.edges = append(g.edges, edge{flow: flow{from, to, size, copying}, at: g.At})
+	}
+}
+
+// Window returns a node that stands for size bytes of a parent (rule 5). If seal is set, no
+// pointer to it leaves those bytes, not even in unseen code.
+func (g *Graph) Window(parent Place, size int32, seal bool) Cell {
+	w, kind := g.NewNode(), loose
+	if g.Mark(w.Node, Partial); seal {
+		kind = sealed
+	}
+	g.edges = append(g.edges, edge{flow: flow{parent, Place{Node: w.Node}, size, kind}, at: g.At})
+	return w
+}
+
+// Solve follows the edges until nothing changes.
+func (g *Graph) Solve() {
+	g.drain()
+	g.via = ViaCopy
+	for again := len(g.edges) > 0; again; {
+		again = false
+		g.tidy()
+		for i := range g.edges {
+			e := &g.edges[i]
+			e.from, e.to = g.findPlace(e.from), g.findPlace(e.to)
+			from, to := &g.nodes[e.from.Node], &g.nodes[e.to.Node]
+			leaves := e.kind == loose && (to.reach > e.size || to.reach == Far)
+			if !leaves && e.stamp > max(from.stamp, to.stamp) {
+				continue
+			}
+			g.clock++
+			g.At, e.stamp, again = e.at, g.clock, true
+			if leaves || !g.follow(e.flow) {
+				g.Unify(g.Cell(e.from), g.Cell(e.to))
+				e.size = 0
+			}
+			g.drain()
+		}
+		slices.Reverse(g.edges) // so that a chain is followed in one round, whichever way it runs
+	}
+	g.via = ViaPointer
+}
+
+// tidy gives each edge its simplest form, and drops those that say nothing new.
+func (g *Graph) tidy() {
+	var seen map[flow]bool
+	if len(g.edges) > 16 {
+		seen = make(map[flow]bool, len(g.edges))
+	}
+	kept := g.edges[:0]
+	for _, e := range g.edges {
+		e.from, e.to = g.findPlace(e.from), g.findPlace(e.to)
+		e.from.Offsets, e.to.Offsets = e.from.reduce(g.nodes[e.from.Node].Period), e.to.reduce(g.nodes[e.to.Node].Period)
+		if e.size == 0 || e.from == e.to && e.from.Exact() {
+			continue
+		}
+		if e.from.Node == e.to.Node && e.kind == copying && e.from.Exact() && e.to.Exact() && e.source().Overlaps(e.target(), 0) {
+			// A move that overlaps itself carries each byte on, step by step, through all of its range.
+			lo, step := int64(min(e.from.Lo, e.to.Lo)), GCD(int64(e.from.Lo)-int64(e.to.Lo), 0)
+			e.from.Offsets = Range(lo, lo+unbounded(e.size)+step-1, lo, step)
+			e.to, e.size, e.stamp = e.from, Size(step), 0
+		}
+		if seen[e.flow] || seen == nil && slices.ContainsFunc(kept, func(k edge) bool { return k.flow == e.flow }) {
+			continue
+		}
+		if kept = append(kept, e); seen != nil {
+			seen[e.flow] = true
+		}
+	}
+	g.edges = kept
+}
+
+// follow carries slots along an edge. It reports false if they go round in a cycle.
+func (g *Graph) follow(f flow) bool {
+	if f.kind == copying {
+		return g.carry(f)
+	}
+	parent, window := &g.nodes[f.from.Node], &g.nodes[f.to.Node]
+	switch {
+	case parent.Escaped():
+		g.escape(f.to.Node, parent.Cause)
+	case window.Escaped() && f.kind == loose:
+		g.escape(f.from.Node, window.Cause)
+	case window.Escaped():
+		parent.Flags |= Handed
+	}
+	return g.carry(f) && g.carry(f.reverse())
+}
+
+// carry moves what is written forwards, and what is read backwards.
+func (g *Graph) carry(f flow) bool {
+	from, to := &g.nodes[f.from.Node], &g.nodes[f.to.Node]
+	if from.Escaped() && to.Escaped() && from.Flags&to.Flags&Folded != 0 {
+		return true
+	}
+	forwards := g.mirror(g.scratch[:0], from, from.Cause, f, Holds|Forges, true)
+	both := g.mirror(forwards, to, to.Cause, f.reverse(), Wants|Leaks, false)
+	g.scratch = both
+	for i := range both {
+		if both[i].hops > maxHops {
+			return false
+		}
+		if i < len(forwards) {
+			g.insert(f.to.Node, &both[i])
+		} else {
+			g.insert(f.from.Node, &both[i])
+		}
+	}
+	return true
+}
+
+// mirror appends the slots that a flow makes of those of n, its source: with some of their roles,
+// and with or without their types.
+func (g *Graph) mirror(out []Slot, n *Node, cause Cause, f flow, roles Role, types bool) []Slot {
+	if cause.Kind != NoCause {
+		s := Slot{Span: f.target(), At: cause.At, Why: cause.Kind, Role: roles &^ linked}
+		if types {
+			s.Type = Foreign
+		}
+		out = append(out, s)
+	}
+	for t := range n.Overlapping(f.source()) {
+		s := *t
+		s.Role, s.hops, s.conflict = s.Role&roles, s.hops+1, nil
+		if !types || t.Role&Stays != 0 {
+			s.Type = Untyped
+		}
+		if s.Role&linked == 0 {
+			s.Link = Cell{}
+		}
+		if s.Role == 0 && s.Type == Untyped {
+			continue
+		}
+		if whole, ok := s.clip(f.source(), n.Period); ok {
+			whole.Move(f.to.Offsets)
+			out = append(out, whole)
+		}
+		if s.Type.Typed() || s.Type == Bits && s.Role != 0 {
+			out = s.appendFragments(out, f, n.Period)
+		}
+	}
+	return out
+}
+
+// appendFragments appends the parts of the scalars of s that the ends of a flow cut through.
+func (s Slot) appendFragments(out []Slot, f flow, period int32) []Slot {
+	reach := min(s.Width-1, f.size)
+	for _, end := range [...]struct{ cut, start int32 }{{0, 0}, {f.size, f.size - reach}} {
+		if end.cut == Far || !s.cutAt(f.from.Shift(end.cut), period) {
+			continue
+		}
+		part := s
+		if part.Type = Fragment; s.Type == Bits {
+			part.Type = Untyped
+		}
+		if part, ok := part.clip(Span{f.from.Shift(end.start), reach}, period); ok {
+			part.Move(f.to.Shift(end.start))
+			out = append(out, part)
+		}
+	}
+	return out
+}
+
+// then returns a flow that moves each byte that f moves and next moves on, where f's target is a
+// node with a period. It reports false if there is no such byte.
+func (f flow) then(next flow, period int32) (flow, bool) {
+	first, second := unbounded(f.size), unbounded(next.size)
+	d, ok := next.from.Sub(f.to.Offsets).Repeat(period).Within(1-second, first-1)
+	both := flow{from: f.from, to: next.to}
+	switch {
+	case !ok:
+	case d.Exact():
+		skip := max(d.Lo, 0)
+		both.from.Offsets, both.to.Offsets = f.from.Shift(skip), next.to.Shift(skip-d.Lo)
+		both.size = Size(min(first, second+int64(d.Lo)) - int64(skip))
+	case d.Low() >= 0 && next.size < Far && (f.size == Far || d.High()+second <= first):
+		both.from.Offsets, both.size = f.from.Add(d), next.size
+	case d.High() <= 0 && f.size < Far && (next.size == Far || first-d.Low() <= second):
+		both.to.Offsets, both.size = next.to.Sub(d), f.size
+	default:
+		step := GCD(int64(d.Stride), int64(d.Lo))
+		step = GCD(GCD(step, int64(f.size%Far)), int64(next.size%Far))
+		both.from.Offsets, both.to.Offsets = f.from.Add(Range(0, first-step, 0, step)), next.to.Add(Range(0, second-step, 0, step))
+		both.size = int32(step)
+	}
+	return both, ok
+}
+
+// Parents yields, for a place in a window of a closed graph, where it lies in each parent.
+func (g *Graph) Parents(p Place) func(yield func(Place) bool) {
+	return func(yield func(Place) bool) {
+		for _, e := range g.windowsOf(p.Node) {
+			o, ok := p.Sub(e.to.Offsets).Repeat(g.nodes[p.Node].Period).Within(0, unbounded(e.size))
+			if ok && !yield(Place{e.from.Node, e.from.Add(o)}) {
+				return
+			}
+		}
+	}
+}
+
+// windowsOf returns the edges that make a node of a closed graph a window.
+func (g *Graph) windowsOf(id NodeID) []edge {
+	search := func(id NodeID) int {
+		i, _ := slices.BinarySearchFunc(g.edges, edge{flow: flow{to: Place{Node: id}, kind: loose}}, windowsFirst)
+		return i
+	}
+	return g.edges[search(id):search(id+1)]
+}
+
+// windowsFirst orders the windows by their node, before all copies.
+func windowsFirst(a, b edge) int {
+	key := func(e edge) int {
+		if e.kind == copying {
+			return 1<<31 - 1
+		}
+		return int(e.to.Node)
+	}
+	return key(a) - key(b)
+}
