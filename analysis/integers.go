@@ -101,6 +101,35 @@ func (b *builder) isClean(x expr) bool {
 	}
 }
 
+// findAddends marks the integers that go anywhere but into comparisons. A vectorised loop compares
+// the differences of unrelated arrays.
+func (b *builder) findAddends() {
+	var stack []ir.Value
+	add := func(v ir.Value) {
+		if v.Kind == ir.InstrValue && !b.is(v, addend) && b.width(v) != 0 {
+			b.values[v.N].marks |= addend
+			stack = append(stack, v)
+		}
+	}
+	for i := range b.body.Instrs {
+		in := &b.body.Instrs[i]
+		if in.Op == ir.OpICmp || !isRoot(in.Op) && b.width(b.operand(int32(i))) != 0 {
+			continue
+		}
+		for _, v := range b.body.Operands(in) {
+			add(v)
+		}
+	}
+	for len(stack) > 0 {
+		x, _ := b.expr(stack[len(stack)-1])
+		if stack = stack[:len(stack)-1]; x.op != ir.OpICmp {
+			for _, v := range x.operands {
+				add(v)
+			}
+		}
+	}
+}
+
 // relate unifies the two addresses of a difference. Adding it to the one then leads to the other.
 func (b *builder) relate(difference ir.Value) {
 	var addresses []ir.Value

@@ -128,14 +128,6 @@ func (a *application) touch(refs []ref, s dsgraph.Slot, flags Flags) dsgraph.Cel
 		return dsgraph.Cell{}
 	}
 	a.note(refs, flags)
-	if s.Size == dsgraph.Far {
-		refs = slices.Clone(refs)
-		for i, r := range refs {
-			if r.size == 0 && r.node != computed && r.exact() {
-				refs[i] = a.declared(r, 0)
-			}
-		}
-	}
 	return a.add(refs, s, flags)
 }
 
@@ -233,9 +225,6 @@ func (a *application) move(x *model.Expr) []ref {
 		switch {
 		case r.node == computed:
 		case x.Kind == model.Offset:
-			if r.size == 0 && by.stride != 0 && r.exact() {
-				r = a.declared(r, 0)
-			}
 			refs[i] = a.offset(r, by.offsets(), n.Factor < 0)
 		case by.stride == 0 && by.lo > 0:
 			refs[i] = r.enter(dsgraph.Size(by.lo), true)

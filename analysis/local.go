@@ -92,7 +92,11 @@ type builder struct {
 	variables map[int32]int32 // the site of each
 	unknown   dsgraph.Cell    // where the computed integers that are passed or returned point
 	area      dsgraph.Cell    // of the variadic arguments
-	types     declarations
+	roots     []ir.Value      // by node: the value whose own it is
+	parts     map[address]int32
+
+	declaredTypes map[ir.Value]*ir.DebugType // of what pointers point to; made on first use
+	tags          map[ir.Value]ir.MD         // likewise, from TBAA
 
 	evaluating, listening bool
 	current               int32
@@ -106,6 +110,7 @@ func newBuilder(p *program) *builder {
 	return &builder{
 		program: p, shapes: shapes{m: p.m}, g: dsgraph.New(), classes: map[int32]*class{}, globals: map[ir.ID][]ref{},
 		forgeries: map[ir.Value]dsgraph.Cell{}, windows: map[ref]dsgraph.Cell{}, variables: map[int32]int32{},
+		parts: map[address]int32{},
 	}
 }
 
@@ -117,7 +122,7 @@ func (b *builder) begin(fn *function) {
 	b.hasAddresses, b.unknown, b.area = fn.body == nil, dsgraph.Cell{}, dsgraph.Cell{}
 	b.classes, b.globals, b.forgeries = emptied(b.classes), emptied(b.globals), emptied(b.forgeries)
 	b.windows, b.variables = emptied(b.windows), emptied(b.variables)
-	b.types.reset()
+	b.parts, b.declaredTypes, b.tags, b.roots = emptied(b.parts), nil, nil, b.roots[:min(len(b.roots), b.g.Len())]
 	b.setAt(fn.id)
 }
 
@@ -143,6 +148,9 @@ func (b *builder) build(fn *function) {
 	b.begin(fn)
 	b.values = slices.Grow(b.values[:0], len(b.body.Instrs)+len(b.body.Params))[:len(b.body.Instrs)+len(b.body.Params)]
 	b.survey()
+	if b.hasContainers {
+		b.findParts()
+	}
 	b.findNeeds()
 	b.evaluateAll()
 	b.setAt(fn.id)
@@ -321,8 +329,13 @@ func (b *builder) instruction(v ir.Value, in *ir.Instr) {
 
 // finishNumbers adds what follows from the arithmetic on addresses.
 func (b *builder) finishNumbers() {
+	if len(b.differences) > 0 && b.body != nil {
+		b.findAddends()
+	}
 	for _, v := range b.differences[:len(b.differences):len(b.differences)] {
-		b.relate(v)
+		if v.Kind == ir.ConstValue || b.is(v, addend) {
+			b.relate(v)
+		}
 	}
 	for _, e := range b.exposed {
 		b.setAt(e.at)

@@ -44,9 +44,6 @@ func (b *builder) passed(v ir.Value) dsgraph.Cell {
 // cell returns one cell that stands for some refs, so that they can be stored or passed.
 func (b *builder) cell(refs []ref) (c dsgraph.Cell) {
 	for _, r := range refs {
-		if r.size == 0 && r.node != computed && r.exact() {
-			r = b.declared(r, 0)
-		}
 		switch {
 		case r.node == computed:
 			if b.unknown.Node == 0 {
@@ -136,13 +133,10 @@ func (b *builder) extent(r ref, n int64, flags Flags) (dsgraph.Place, int32) {
 	if r.node == computed {
 		r = refTo(b.outside(Forged))
 	}
-	if n < 0 && r.size == 0 && r.exact() {
-		r = b.declared(r, 0)
-	}
 	b.add([]ref{r}, b.bytes(n, 0), flags)
 	size := b.bytes(n, 0).Size
 	switch starts, fits := r.inner.Within(0, r.length()-max(n, 1)); {
-	case r.size == 0 || !r.sealed && (!fits || n >= 0 && r.inner.Exact()):
+	case r.size == 0 || !r.sealed && !fits || n >= 0 && r.inner.Exact():
 	case fits && (n >= 0 || r.size == dsgraph.Far):
 		return dsgraph.Place{Node: r.node, Offsets: r.base.Add(starts)}, size
 	case fits && r.inner.Exact():

@@ -1,8 +1,6 @@
 package analysis
 
 import (
-	"strings"
-
 	"github.com/dsa-analysis/dsa/dsgraph"
 	"github.com/dsa-analysis/dsa/ir"
 )
@@ -35,8 +33,9 @@ func (b *builder) appendOffsets(out []ref, v ir.Value, x expr, k int) []ref {
 	out = b.appendLane(out, x.operands[0], b.shapes.of(v.Type), k)
 	if len(x.operands) > 1 {
 		b.walkIndices(out[start:], v, x)
+		b.bound(out[start:], v)
 	}
-	return out
+	return out[:start+len(b.seal(out[start:], v))]
 }
 
 // walkIndices moves refs by the indices of a GEP, and bounds them by the member arrays that it enters.
@@ -62,7 +61,7 @@ func (b *builder) walkIndices(refs []ref, v ir.Value, x expr) {
 			continue
 		}
 		field, offset := b.m.Type(t.Fields[i.N]), t.Offsets[i.N]
-		inUnion, trailing = inUnion || strings.HasPrefix(t.Name, "union."), trailing && b.isLast(t, i.N)
+		inUnion, trailing = inUnion || !isRecord(t), trailing && b.isLast(t, i.N)
 		if offset > 0 || literal && !inUnion {
 			if member = field.Size; inUnion {
 				member = 0
@@ -70,13 +69,10 @@ func (b *builder) walkIndices(refs []ref, v ir.Value, x expr) {
 				member = dsgraph.Far
 			}
 		}
-		inline := isInlinePart(t, i.N, field)
 		for j := range refs {
 			r := refs[j].add(dsgraph.At(offset))
 			switch {
-			case r.node == computed || r.sealed && r.inner.Exact() && r.inner.Lo < r.size:
-			case inline:
-				r = r.enter(dsgraph.Size(field.Size), true)
+			case r.node == computed || r.sealed:
 			case field.Kind == ir.TypeArray && member != 0 && !b.options.NoBounds && (member != dsgraph.Far || r.size == 0 || r.inner.Exact()):
 				r = r.enter(dsgraph.Size(member), false)
 			}
@@ -106,9 +102,6 @@ func (b *builder) index(refs []ref, x expr, i ir.Value, elem *ir.Type, forwards 
 		o = a.times(elem.Size).offsets()
 	}
 	for j, r := range refs {
-		if !o.Exact() && r.size == 0 && x.flags&ir.InBounds != 0 {
-			r = b.declared(r, elem.Size)
-		}
 		refs[j] = b.offset(r, o, o.Exact() && o.Lo < 0)
 	}
 }
@@ -122,21 +115,6 @@ func (b *builder) isLast(t *ir.Type, field int64) bool {
 	case 1:
 		last := b.m.Type(rest[0])
 		return last.Kind == ir.TypeArray && b.m.Type(last.Elem).Size == 1 && last.Size < maxPadding && t.Size%8 == 0
-	default:
-		return false
-	}
-}
-
-// isInlinePart reports whether a field is one that libstdc++ points to as if it were an object of
-// its own: the characters in a string, the header of a tree, the single bucket of a hash table.
-func isInlinePart(t *ir.Type, i int64, field *ir.Type) bool {
-	switch {
-	case !strings.HasPrefix(t.Name, "class.std::") || t.Offsets[i] == 0:
-		return false
-	case strings.HasPrefix(t.Name, "class.std::__cxx11::basic_string"):
-		return i == 2 && len(t.Fields) == 3 && field.Size == 16
-	case strings.HasPrefix(t.Name, "class.std::_Hashtable"):
-		return int(i) == len(t.Fields)-1 && field.Kind == ir.TypePointer
 	default:
 		return false
 	}

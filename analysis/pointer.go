@@ -129,7 +129,7 @@ func (p *Pointer) addConstant(v ir.Value) {
 		refs = b.appendAll(nil, v)
 	}
 	for _, r := range refs {
-		switch root := b.types.roots[r.node]; {
+		switch root := b.rootOf(r.node); {
 		case root.Kind != ir.GlobalValue:
 			p.forged = true
 		case p.r.homes[root.N].Node == 0:

@@ -70,7 +70,7 @@ func (r ref) add(o dsgraph.Offsets) ref {
 
 // locate moves a slot, whose offsets are from r, to where it lies in r's node.
 func (r ref) locate(s dsgraph.Slot) dsgraph.Slot {
-	confined := r.size != 0 && (r.sealed || !r.inner.Exact() || s.End() >= infinity)
+	confined := r.size != 0 && (!r.inner.Exact() || s.End() >= infinity)
 	if s.Move(r.inner); confined {
 		s.Confine(r.size)
 	}

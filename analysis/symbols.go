@@ -25,18 +25,20 @@ type symbol struct {
 	function *function      // set if it has a body
 	sites    *dsgraph.Sites // the set of it alone
 	marker   bool
+	hasParts bool // its model names a part of an argument
 }
 
 // A program is a module and what is settled about it before any function is looked at.
 type program struct {
-	m        *ir.Module
-	options  Options
-	symbols  []symbol
-	statics  map[string]int32 // the anchors of the library's objects
-	closed   bool
-	replaced bool // the module defines an allocator that the library calls
-	vaList   vaList
-	text     *dsgraph.Sites
+	m             *ir.Module
+	options       Options
+	symbols       []symbol
+	statics       map[string]int32 // the anchors of the library's objects
+	closed        bool
+	replaced      bool // the module defines an allocator that the library calls
+	hasContainers bool // it uses libstdc++
+	vaList        vaList
+	text          *dsgraph.Sites
 }
 
 var markerName = regexp.MustCompile(`^(?:_ZL?\d+|\?)?(MAYALIAS|MUSTALIAS|PARTIALALIAS|NOALIAS|TYPESAFE|TYPEUNSAFE)(?:$|P[KVv]|@@|\.\d+$)`)
@@ -70,7 +72,9 @@ func newProgram(m *ir.Module, options Options) *program {
 		if !g.Defined || g.Linkage == ir.AvailableExternally || options.Models.Overrides(g.Name) {
 			s.model, _ = options.Models.Lookup(g.Name)
 			p.nameStatics(s.model)
+			eachExpr(s.model, func(x *model.Expr) { s.hasParts = s.hasParts || x.Kind == model.Within })
 		}
+		p.hasContainers = p.hasContainers || strings.HasPrefix(g.Name, "_Z")
 		hasMain = hasMain || isMain(g)
 		known = known && (g.Defined || isIntrinsic(g) || options.Models.Known(g.Name)) && !has(s.model, model.Load)
 		if p.replacesLibrary(g) {

@@ -11,7 +11,7 @@ import (
 const maxRefs = 8
 
 // A mark is something that is known of a parameter or instruction.
-type mark uint16
+type mark uint32
 
 const (
 	used         mark = 1 << iota // other than by being stored
@@ -27,6 +27,8 @@ const (
 	evaluated                     // it has had refs
 	queued                        // it is to be evaluated again
 	unstable                      // its refs may still grow
+	handed                        // a pointer that is used other than as the address of a load or store
+	addend                        // an integer that may be added to an address
 	computedWith                  // a raw load into a variable that is computed with
 )
 
@@ -311,6 +313,19 @@ func (b *builder) root(v ir.Value, k int) ref {
 	return ref{node: l.root}
 }
 
+func (b *builder) setRoot(node dsgraph.NodeID, v ir.Value) {
+	b.roots = append(b.roots, make([]ir.Value, max(int(node)+1-len(b.roots), 0))...)
+	b.roots[node] = v
+}
+
+// rootOf returns the value whose own node this is, if there is one.
+func (b *builder) rootOf(node dsgraph.NodeID) ir.Value {
+	if node < 0 || int(node) >= len(b.roots) {
+		return ir.Value{}
+	}
+	return b.roots[node]
+}
+
 // forged returns the target of a pointer that v makes from an integer of unknown origin.
 func (b *builder) forged(v ir.Value) ref {
 	c, ok := b.forgeries[v]
@@ -388,7 +403,7 @@ func (b *builder) globalRefs(id ir.ID) []ref {
 		return b.refs(g.Init, 0)
 	}
 	own := sites.Has(codeSite | literalSite)
-	if refs, ok := b.globals[id]; ok && (!own || b.evaluating) {
+	if refs, ok := b.globals[id]; ok {
 		return refs
 	}
 	var c dsgraph.Cell

@@ -29,11 +29,13 @@ func (b *builder) survey() {
 			case j < 0:
 				b.hasAddresses = b.hasAddresses || v.Kind == ir.ConstValue && b.width(v) != 0
 			case in.Op == ir.OpStore && k == 0:
-				b.values[j].marks |= stored | taken
+				b.values[j].marks |= stored | taken | handed
 			case v.Kind == ir.InstrValue && (in.Op == ir.OpLoad && in.Type == instrs[j].Elem || in.Op == ir.OpStore && operands[0].Type == instrs[j].Elem):
 				b.values[j].marks |= used
-			default:
+			case in.Op == ir.OpLoad || in.Op == ir.OpStore:
 				b.values[j].marks |= used | taken
+			default:
+				b.values[j].marks |= used | taken | handed
 			}
 		}
 		if in.Op.IsCall() {

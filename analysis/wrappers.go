@@ -83,7 +83,7 @@ func (b *builder) findSources() {
 			continue
 		}
 		for _, r := range b.appendAll(nil, b.body.Operands(in)[0]) {
-			root := b.types.roots[r.node]
+			root := b.rootOf(r.node)
 			at := b.body.First + ir.ID(root.N)
 			if root.Kind != ir.InstrValue || !r.exact() || r.base.Lo < 0 {
 				return

@@ -9,6 +9,7 @@ type debugCache struct {
 	scopes    memo[*Position]
 	casts     memo[[]*DebugType] // by compile unit
 	tags      memo[*TBAATag]
+	tbaaTypes memo[*TBAAType]
 
 	indexOnce   sync.Once
 	definitions map[string]MD // composite types, by identifier

@@ -6,6 +6,7 @@ type TBAATag struct {
 	Access string   // the scalar: "int", "any pointer", "p1 int", "omnipotent char"
 	Offset int64    // of the scalar in Base
 	Path   []string // the types from Base to Access; the caller must not change it
+	Struct MD       // the type node of Base, if that is not Access
 }
 
 // TBAA reads an access tag, such as [Instr.TBAA], in any of LLVM's three formats.
@@ -30,6 +31,9 @@ func (m *Module) readTag(md MD) *TBAATag {
 		return nil
 	}
 	tag := &TBAATag{Offset: offset}
+	if base != access {
+		tag.Struct = base
+	}
 	for base != 0 && base != access && len(tag.Path) < maxNesting {
 		var name string
 		name, base, offset = m.tbaaStep(base, offset)
@@ -42,17 +46,43 @@ func (m *Module) readTag(md MD) *TBAATag {
 }
 
 // tbaaStep returns the name of a type, its member at an offset, and the offset within that member.
-// A type is !{name, (member, offset)...}, or in the newest format !{parent, size, name, (member, offset, size)...}.
 func (m *Module) tbaaStep(md MD, offset int64) (name string, member MD, within int64) {
-	fields, step := m.tuple(md), 2
-	if len(fields) >= 3 && fields[0].node != 0 {
-		fields, step = fields[2:], 3
+	t := m.TBAAType(md)
+	for _, f := range t.Members {
+		if f.Offset <= offset {
+			member, within = f.Type, offset-f.Offset
+		}
 	}
-	if len(fields) == 0 {
-		return "", 0, 0
-	}
-	for i := 1; i+1 < len(fields) && fields[i+1].num <= offset; i += step {
-		member, within = fields[i].node, offset-fields[i+1].num
-	}
-	return fields[0].string(), member, within
+	return t.Name, member, within
+}
+
+// A TBAAType is a type node. The one member of a scalar is its parent. A member that is an array or
+// a union has the type "omnipotent char".
+type TBAAType struct {
+	Name    string
+	Members []TBAAMember
+}
+
+// A TBAAMember is a field of a [TBAAType].
+type TBAAMember struct {
+	Type   MD
+	Offset int64
+}
+
+// TBAAType reads !{name, (member, offset)...}, or in the newest format !{parent, size, name,
+// (member, offset, size)...}. The caller must not change the result.
+func (m *Module) TBAAType(md MD) *TBAAType {
+	return m.debug.tbaaTypes.get(md, func(md MD) *TBAAType {
+		t, fields, step := &TBAAType{}, m.tuple(md), 2
+		if len(fields) >= 3 && fields[0].node != 0 {
+			fields, step = fields[2:], 3
+		}
+		for i := 1; i+1 < len(fields); i += step {
+			t.Members = append(t.Members, TBAAMember{fields[i].node, fields[i+1].num})
+		}
+		if len(fields) > 0 {
+			t.Name = fields[0].string()
+		}
+		return t
+	})
 }

@@ -1,0 +1,147 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/dsa-analysis/dsa/analysis/model"
+	"github.com/dsa-analysis/dsa/dsgraph"
+	"github.com/dsa-analysis/dsa/ir"
+)
+
+// libstdc++ points to some members as if they were objects of their own, and mixes those pointers
+// with pointers to the heap: the characters in a string, the header of a tree, and the first link
+// and the single bucket of a hash table. Each such part gets a sealed window. Otherwise every
+// object that holds a container would be merged with the container's nodes.
+
+// A part is such a member. Its offset and size are in words, plus some bytes of size.
+type part struct{ offset, words, bytes int64 }
+
+// A container is a class with parts, by the starts of its names in the IR and in TBAA tags.
+type container struct {
+	names []string
+	parts []part
+}
+
+var containers = []container{
+	{[]string{"class.std::__cxx11::basic_string", "_ZTSNSt7__cxx1112basic_stringI"}, []part{{2, 0, 16}}},
+	{[]string{"struct.std::_Rb_tree_header", "_ZTSSt15_Rb_tree_header"}, []part{{0, 4, 0}}},
+	{[]string{"class.std::_Hashtable", "_ZTSSt10_HashtableI"}, []part{{2, 1, 0}, {6, 1, 0}}},
+}
+
+func containerNamed(name string) *container {
+	for i := 0; i < len(containers) && len(name) > 0; i++ {
+		for _, prefix := range containers[i].names {
+			if rest, ok := strings.CutPrefix(name, prefix); ok && (rest == "" || rest[0] == '.' || strings.HasSuffix(prefix, "I")) {
+				return &containers[i]
+			}
+		}
+	}
+	return nil
+}
+
+// findParts notes the parts that the function's types, tags and library calls show.
+func (b *builder) findParts() {
+	for i := range b.body.Instrs {
+		switch in, operands := &b.body.Instrs[i], b.body.Operands(&b.body.Instrs[i]); {
+		case in.Op == ir.OpGEP:
+			b.addPartsIn(b.m.Type(in.Elem), operands)
+		case in.Op.IsCall():
+			if id := b.callee(operands[0]); id != ir.NoID && b.symbols[id].hasParts {
+				b.addModelParts(b.symbols[id].model, b.body.Args(in))
+			}
+		case in.TBAA != 0 && (in.Op == ir.OpLoad || in.Op == ir.OpStore):
+			tag, _ := b.m.TBAA(in.TBAA)
+			if c := containerNamed(tag.Base); c != nil {
+				b.addParts(c, operands[len(operands)-1], -tag.Offset)
+			}
+		}
+	}
+}
+
+// addPartsIn adds the parts of each container that a GEP with constant indices goes through.
+func (b *builder) addPartsIn(t *ir.Type, operands []ir.Value) {
+	offset := int64(0)
+	for k := 1; k < len(operands) && operands[k].Kind == ir.IntValue; k++ {
+		switch n := operands[k].N; {
+		case k == 1:
+			offset = n * t.Size
+		case t.Kind == ir.TypeStruct:
+			t, offset = b.m.Type(t.Fields[n]), offset+t.Offsets[n]
+		default:
+			t = b.m.Type(t.Elem)
+			offset += n * t.Size
+		}
+		if c := containerNamed(t.Name); c != nil {
+			b.addParts(c, operands[0], offset)
+		}
+	}
+}
+
+func (b *builder) addParts(c *container, pointer ir.Value, offset int64) {
+	word := b.m.Layout.PointerSize
+	for _, p := range c.parts {
+		b.addPart(pointer, offset+p.offset*word, p.words*word+p.bytes)
+	}
+}
+
+func (b *builder) addModelParts(m *model.Model, args []ir.Value) {
+	eachExpr(m, func(x *model.Expr) {
+		if x.Kind != model.Within {
+			return
+		}
+		size, offset, base := b.substitute(x.N, nil), model.Count{}, x.X
+		if base.Kind == model.Offset {
+			offset, base = b.substitute(base.N, nil), base.X
+		}
+		if base.Kind == model.Arg && base.Index < len(args) && !size.Any && !offset.Any && size.Factor > 0 {
+			b.addPart(args[base.Index], offset.Factor, size.Factor)
+		}
+	})
+}
+
+func (b *builder) addPart(pointer ir.Value, offset, size int64) {
+	a := b.anchor(pointer)
+	a.offset += offset
+	b.parts[a] = dsgraph.Size(size)
+}
+
+// anchor returns a pointer as a value plus a constant.
+func (b *builder) anchor(v ir.Value) address {
+	a := address{base: v}
+	for range maxAliases {
+		x, ok := b.expr(a.base)
+		if !ok || x.op != ir.OpGEP && x.op != ir.OpBitCast || slices.ContainsFunc(x.operands[1:], func(i ir.Value) bool { return i.Kind != ir.IntValue }) {
+			break
+		}
+		offset, _ := b.displacement(x)
+		a.base, a.offset = x.operands[0], a.offset+offset
+	}
+	a.base.Type = ir.NoType
+	return a
+}
+
+// seal makes the refs of a GEP that leads to a part stay in it. A constant offset that leads out of
+// one is for the heap objects that it is mixed with or, if there are none, for the container.
+func (b *builder) seal(refs []ref, v ir.Value) []ref {
+	mixed := slices.ContainsFunc(refs, func(r ref) bool { return !r.sealed })
+	size := int32(0)
+	if len(b.parts) > 0 {
+		size = b.parts[b.anchor(v)]
+	}
+	kept := refs[:0]
+	for _, r := range refs {
+		left := r.sealed && r.inner.Exact() && (r.inner.Lo < 0 || r.inner.Lo >= r.size)
+		if left && mixed {
+			continue
+		}
+		if left {
+			r = r.plain()
+		}
+		if size != 0 && r.node != computed && !r.sealed {
+			r = r.enter(size, true)
+		}
+		kept = append(kept, r)
+	}
+	return kept
+}
