@@ -52,8 +52,8 @@ func (b *builder) actuals(v ir.Value, in *ir.Instr, named int) dsgraph.Signature
 	for i, arg := range args {
 		s.Params[i] = b.passed(arg)
 		if i >= named && b.body.ByVal(in, i) != ir.NoType {
-			// The callee finds the contents among its variadic arguments.
-			s.Params[i] = b.add(b.refs(arg, 0), b.bytes(max(b.m.Type(b.body.ByVal(in, i)).Size, 1), dsgraph.Wants), Read)
+			// The callee finds the contents among its variadic arguments or, on some targets, their address.
+			b.g.Unify(s.Params[i], b.add(b.refs(arg, 0), b.bytes(max(b.m.Type(b.body.ByVal(in, i)).Size, 1), dsgraph.Wants), Read))
 		}
 	}
 	if rest := b.fn.signature.Rest; in.Flags&ir.MustTail != 0 && rest.Node != 0 {

@@ -300,7 +300,7 @@ func (b *builder) satisfy(v ir.Value, m mark) {
 			return
 		}
 	}
-	if v.Kind == ir.InstrValue {
+	if b.signOf(v); v.Kind == ir.InstrValue {
 		b.at = b.body.First + ir.ID(v.N)
 	}
 	for i := 0; i < len(x.operands) && m != demanded && !b.isClean(x); i++ {

@@ -47,7 +47,9 @@ func (b *builder) applyModel(m *model.Model, args []argument, results []dsgraph.
 	returns := false
 	for i := range m.Effects {
 		if e := &m.Effects[i]; e.Kind != model.Return {
-			a.effect(e)
+			if a.effect(e); b.ownStreams && isTransfer(e) && has(m, model.Escape) {
+				a.escape(a.pointer(e.P), cause(Library, b.at))
+			}
 		} else if returns = true; len(results) > 0 {
 			b.g.Unify(results[0], b.cell(a.pointer(e.P)))
 			for _, c := range results[1:] {
@@ -69,6 +71,11 @@ func (b *builder) applyModel(m *model.Model, args []argument, results []dsgraph.
 			b.expose(arg.refs)
 		}
 	}
+}
+
+// isTransfer reports whether an effect moves characters or bytes into or out of the library.
+func isTransfer(e *model.Effect) bool {
+	return e.Kind == model.Input || e.Kind == model.Output || (e.Kind == model.Read || e.Kind == model.Write) && e.Type == "i8"
 }
 
 func (a *application) effect(e *model.Effect) {

@@ -44,13 +44,14 @@ func (b *builder) passed(v ir.Value) dsgraph.Cell {
 // cell returns one cell that stands for some refs, so that they can be stored or passed.
 func (b *builder) cell(refs []ref) (c dsgraph.Cell) {
 	for _, r := range refs {
+		// An optimiser writes any constant offset that lies in an array as an element of it.
 		switch {
 		case r.node == computed:
 			if b.unknown.Node == 0 {
 				b.unknown = b.outside(Forged)
 			}
 			c = b.join(c, b.unknown)
-		case r.size != 0 && (r.sealed || !r.inner.Exact() || r.inner.Lo >= 0):
+		case r.size != 0 && (r.sealed || !r.inner.Exact() || r.inner.Lo == 0 || r.inner.Lo == r.size || b.body != nil && b.body.OptNone):
 			c = b.join(c, b.g.Cell(b.window(r).Place(r.inside())))
 		default:
 			b.reach(r, 0)
@@ -136,7 +137,7 @@ func (b *builder) extent(r ref, n int64, flags Flags) (dsgraph.Place, int32) {
 	b.add([]ref{r}, b.bytes(n, 0), flags)
 	size := b.bytes(n, 0).Size
 	switch starts, fits := r.inner.Within(0, r.length()-max(n, 1)); {
-	case r.size == 0 || !r.sealed && !fits || n >= 0 && r.inner.Exact():
+	case r.size == 0 || !r.sealed && !fits || (n >= 0 || !r.sealed) && r.inner.Exact():
 	case fits && (n >= 0 || r.size == dsgraph.Far):
 		return dsgraph.Place{Node: r.node, Offsets: r.base.Add(starts)}, size
 	case fits && r.inner.Exact():

@@ -5,7 +5,7 @@ import (
 	"github.com/dsa-analysis/dsa/ir"
 )
 
-// offset returns r plus some offsets. If back is set, they are a constant that may lead out of an
+// offset returns r plus some offsets. If back is set, they go backwards, and may lead out of an
 // array to what lies before it, as in container_of.
 func (b *builder) offset(r ref, o dsgraph.Offsets, back bool) ref {
 	if r.node == computed {
@@ -102,7 +102,7 @@ func (b *builder) index(refs []ref, x expr, i ir.Value, elem *ir.Type, forwards 
 		o = a.times(elem.Size).offsets()
 	}
 	for j, r := range refs {
-		refs[j] = b.offset(r, o, o.Exact() && o.Lo < 0)
+		refs[j] = b.offset(r, o, o.High() <= 0 && o.Lo < 0)
 	}
 }
 

@@ -37,6 +37,7 @@ type program struct {
 	closed        bool
 	replaced      bool // the module defines an allocator that the library calls
 	hasContainers bool // it uses libstdc++
+	ownStreams    bool // it has a stream buffer class, which gets what the library's streams are given
 	vaList        vaList
 	text          *dsgraph.Sites
 }
@@ -75,6 +76,7 @@ func newProgram(m *ir.Module, options Options) *program {
 			eachExpr(s.model, func(x *model.Expr) { s.hasParts = s.hasParts || x.Kind == model.Within })
 		}
 		p.hasContainers = p.hasContainers || strings.HasPrefix(g.Name, "_Z")
+		p.ownStreams = p.ownStreams || isOwnStreamBuffer(m, ir.ID(i))
 		hasMain = hasMain || isMain(g)
 		known = known && (g.Defined || isIntrinsic(g) || options.Models.Known(g.Name)) && !has(s.model, model.Load)
 		if p.replacesLibrary(g) {
@@ -98,6 +100,15 @@ func (p *program) kindOf(g *ir.Global) dsgraph.SiteKind {
 		return literalSite
 	}
 	return 0
+}
+
+var streamBuffer = regexp.MustCompile(`basic_(stream|file|string)buf`)
+
+// isOwnStreamBuffer reports whether a global is the virtual table of a class that derives from one
+// of libstdc++'s stream buffers.
+func isOwnStreamBuffer(m *ir.Module, id ir.ID) bool {
+	g := &m.Globals[id]
+	return g.Defined && strings.HasPrefix(g.Name, "_ZTV") && !streamBuffer.MatchString(g.Name) && streamBuffer.MatchString(m.Text(id))
 }
 
 func isMain(g *ir.Global) bool      { return g.Name == "main" && g.Body != nil && !isLocal(g) }

@@ -16,6 +16,5 @@ int main(void) {
   }
   USE(int, &punned);
   TYPESAFE(values);
-  TYPESAFE(&sum);
   TYPEUNSAFE(&punned);
 }

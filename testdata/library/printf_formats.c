@@ -12,7 +12,7 @@ int main(void) {
   snprintf(out, sizeof out, "%p", (void *)&only_address);
   USE(int, &as_text), USE(int, &by_position), USE(int, &after_star), USE(int, &only_address), USE(float, &counted);
   TYPESAFE(text);
-  TYPESAFE(&only_address);
+  TYPESAFE(&only_address); // imprecise: an exposed object escapes, even if nothing forges an address
   TYPEUNSAFE(&as_text);
   TYPEUNSAFE(&by_position);
   TYPEUNSAFE(&after_star);

@@ -3,7 +3,7 @@
 #include "../markers.h"
 
 static char mailbox[32];
-KEEP void post(int n) { double d[4] = {0}; USE(double, d); memcpy(mailbox, d, n); }
+KEEP void post(int n) { double d[4] = {n, n, n, n}; USE(double, d); memcpy(mailbox, d, n); }
 KEEP void collect(int n) {
   long l[4];
   memcpy(l, mailbox, n);
