@@ -182,9 +182,17 @@ func callsTo(climbs []climb, i int) (steps []Step) {
 func (r *Result) ExplainAlias(p, q Pointer) []Step {
 	for _, a := range p.homes {
 		for _, b := range q.homes {
-			if steps, ok := r.meetHomes(a, b, false); ok {
-				return steps
+			steps, ok := r.meetHomes(a, b, false)
+			if !ok {
+				continue
 			}
+			others := q.Objects().Sites
+			for _, id := range p.Objects().Sites {
+				if _, shared := slices.BinarySearch(others, id); shared && r.Site(id) != nil {
+					return slices.Insert(steps, 0, Step{Allocated, id})
+				}
+			}
+			return steps
 		}
 	}
 	return nil

@@ -64,6 +64,9 @@ func (r *Result) ascend(start []home) []climb {
 		for parent := range h.g.Parents(h.Place) {
 			add(climb{homeOf(h.g, parent), i, ir.NoID})
 		}
+		if above, ok := r.projected(h); ok {
+			add(climb{above, i, ir.NoID})
+		}
 		for k := 0; h.g.Live(h.Node) && k < len(r.byGraph[h.g].contexts); k++ {
 			call := r.byGraph[h.g].contexts[k]
 			if above, ok := h.in(call); ok {
@@ -72,6 +75,19 @@ func (r *Result) ascend(start []home) []climb {
 		}
 	}
 	return all
+}
+
+// projected returns where a place in code that is never reached would lie in the globals graph.
+func (r *Result) projected(h home) (home, bool) {
+	if r.byGraph[h.g].reached || !h.g.Shared(h.Node) {
+		return h, false
+	}
+	return h.in(&instance{caller: r.top, pairs: h.g.Project(r.top.graph, func(a dsgraph.Anchor) dsgraph.Cell {
+		if int(a.Index) >= len(r.homes) {
+			return dsgraph.Cell{}
+		}
+		return r.homes[a.Index]
+	})})
 }
 
 // A Pointer is where a value may point, in all contexts of its function. The zero Pointer is null.
@@ -153,6 +169,9 @@ func (p Pointer) Objects() *Objects {
 	}
 	for _, h := range p.homes {
 		o = p.r.sets.union(o, p.r.objectsOf(h))
+		if above, ok := p.r.projected(h); ok {
+			o = p.r.sets.union(o, p.r.objectsOf(above))
+		}
 	}
 	if p.forged {
 		o = p.r.sets.union(o, p.r.sets.outside)

@@ -211,3 +211,30 @@ func (g *Graph) findFaults(n *Node, c *Context) {
 		c.add(f)
 	}
 }
+
+// Project returns where the shared nodes of a graph that was never published would lie in the
+// globals graph, as far as that has links. It is given the cell of each of the client's anchors.
+func (g *Graph) Project(globals *Graph, cellOf func(Anchor) Cell) (pairs []Pair) {
+	seen := make([]bool, len(g.nodes))
+	bind := func(own, to Cell) {
+		if own.Node != 0 && to.Node != 0 && !seen[own.Node] {
+			seen[own.Node], pairs = true, append(pairs, Pair{own.Node, Cell{to.Node, to.Offset - own.Offset}})
+		}
+	}
+	for _, a := range g.anchors {
+		if a.graph == nil {
+			bind(a.cell, cellOf(a.Anchor))
+		} else if a.graph.homes != nil {
+			bind(a.cell, a.graph.homes[a.Index])
+		}
+	}
+	for i := 0; i < len(pairs); i++ {
+		to := pairs[i].Caller
+		for _, s := range g.nodes[pairs[i].Callee].Slots {
+			for t := range globals.nodes[to.Node].Overlapping(Span{s.Shift(to.Offset), s.Size}) {
+				bind(s.Link, t.Link)
+			}
+		}
+	}
+	return pairs
+}

@@ -1,6 +1,7 @@
 package draw
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dsa-analysis/dsa/analysis"
@@ -110,11 +111,16 @@ func newNode(id int, n *analysis.Node) Node {
 	return node
 }
 
-// addFields names the fields by the declaration of the node's object, if it has just one.
+// addFields names the fields by the declaration of the node's objects, if they have just one.
 func (s *Structure) addFields(p *describe.Program, node *Node, fields []analysis.Field) {
 	var declared *ir.DebugType
-	if node.sites == 1 {
-		declared = s.Objects[node.Objects[0]].Declared
+	for _, i := range node.Objects {
+		t := s.Objects[i].Declared
+		if node.sites > len(node.Objects) || t != nil && declared != nil && t != declared {
+			declared = nil
+			break
+		}
+		declared = cmp.Or(declared, t)
 	}
 	for _, f := range fields {
 		if f.Type.Typed() {

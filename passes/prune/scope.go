@@ -2,6 +2,7 @@ package prune
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dsa-analysis/dsa/ir"
 )
@@ -136,7 +137,7 @@ func (s *scope) increments(counters map[int64]bool) (map[int32]*tally, bool) {
 			allowed := true
 			switch c := s.calls[int32(i)]; {
 			case isCounter(v):
-				allowed = in.Op == ir.OpLoad || in.Op == ir.OpStore && j == 1
+				allowed = in.Op == ir.OpLoad || in.Op == ir.OpStore && j == 1 || s.isLifetime(in)
 			case v.Kind == ir.InstrValue && sums[v.N]:
 				allowed = found[int32(i)] != nil
 			case counters[s.loaded(v)]:
@@ -148,6 +149,10 @@ func (s *scope) increments(counters map[int64]bool) (map[int32]*tally, bool) {
 		}
 	}
 	return found, true
+}
+
+func (s *scope) isLifetime(in *ir.Instr) bool {
+	return in.Op == ir.OpCall && s.f.Callee(in).Kind == ir.GlobalValue && strings.HasPrefix(s.m.Globals[s.f.Callee(in).N].Name, "llvm.lifetime.")
 }
 
 func isZero(v ir.Value) bool {

@@ -33,12 +33,16 @@ func (f Field) Outer() (*ir.DebugType, int64) {
 	return f.records[0], f.offset
 }
 
-// Record returns the name of the innermost struct or union around the field, or "" if there is none.
+// Record returns the name of the innermost named struct or union around the field, or "" if there is none.
 func (f Field) Record() string {
 	if len(f.records) == 0 {
 		return ""
 	}
-	return TypeName(f.records[len(f.records)-1])
+	i := len(f.records) - 1
+	for i > 0 && f.records[i].Name == "" {
+		i--
+	}
+	return TypeName(f.records[i])
 }
 
 // A query says which scalar is wanted, to choose between the members of a union.

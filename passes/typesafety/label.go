@@ -38,7 +38,7 @@ func (l *Labeller) Label(f *Finding) Label {
 		return NoLabel
 	}
 	a, b := newShape(l.m, f.A), newShape(l.m, f.B)
-	if a.coerced(b) || b.coerced(a) {
+	if (a.coerced(b) || b.coerced(a)) && (f.Site == ir.NoID || l.labelSite(f.Site) != UnionMember) {
 		return Coercion
 	}
 	switch p, q := l.names.Access(a.At), l.names.Access(b.At); {

@@ -180,6 +180,9 @@ func (k *ranker) add(c *candidate) {
 			k.byKey[key] = g
 		}
 	}
+	if c.root != nil && k.byKey[own[0]] == nil {
+		k.byKey[own[0]] = g
+	}
 	g.members = append(g.members, c)
 	g.add(c.Affected)
 }

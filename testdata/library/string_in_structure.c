@@ -12,5 +12,5 @@ int main(int argc, char **argv) {
   seen = length(&measured);
   USE(int, &bounded.id), USE(double, &bounded.score), USE(double, &measured.score);
   TYPESAFE(&bounded);
-  TYPESAFE(&measured);
+  TYPESAFE(&measured); // imprecise: clang 22 at -O2 drops the array's type, and this build has no debug types
 }

@@ -20,7 +20,7 @@ KEEP static void move(volatile struct particle *p, int i) {
 }
 
 KEEP static void halve(volatile float *p, int i) { p[i] = i * 0.5f; }
-KEEP static void label(volatile struct text *t, int i) { t->length = i, t->units[i] = i; }
+KEEP static void label(volatile struct text *t, unsigned i) { t->length = i, t->units[i] = i; }
 
 void *volatile sink;
 
