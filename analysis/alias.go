@@ -129,6 +129,9 @@ func (r *Result) meetHomes(a, b home, exact bool) ([]Step, bool) {
 		for parent := range g.Parents(p.b.Place) {
 			add(pair{p.a, homeOf(g, parent), i, ir.NoID})
 		}
+		if x, ok := r.projected(p.a); ok {
+			add(pair{x, p.b, i, ir.NoID})
+		}
 		for k := 0; g.Live(p.a.Node) && g.Live(p.b.Node) && k < len(r.byGraph[g].contexts); k++ {
 			call := r.byGraph[g].contexts[k]
 			if x, ok := p.a.in(call); ok {

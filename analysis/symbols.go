@@ -35,6 +35,7 @@ type program struct {
 	symbols       []symbol
 	statics       map[string]int32 // the anchors of the library's objects
 	closed        bool
+	hasMain       bool
 	replaced      bool // the module defines an allocator that the library calls
 	hasContainers bool // it uses libstdc++
 	ownStreams    bool // it has a stream buffer class, which gets what the library's streams are given
@@ -60,7 +61,7 @@ func newProgram(m *ir.Module, options Options) *program {
 		m: m, options: options, symbols: make([]symbol, len(m.Globals)), statics: map[string]int32{},
 		vaList: vaListOf(m), text: dsgraph.Site(dsgraph.NoOrigin, textSite),
 	}
-	hasMain, known := false, !slices.ContainsFunc(m.Files, func(f *ir.File) bool { return f.Asm })
+	known := !slices.ContainsFunc(m.Files, func(f *ir.File) bool { return f.Asm })
 	for i := range m.Globals {
 		g, s := &m.Globals[i], &p.symbols[i]
 		s.sites = dsgraph.Site(dsgraph.Origin(i), p.kindOf(g))
@@ -77,7 +78,7 @@ func newProgram(m *ir.Module, options Options) *program {
 		}
 		p.hasContainers = p.hasContainers || strings.HasPrefix(g.Name, "_Z")
 		p.ownStreams = p.ownStreams || isOwnStreamBuffer(m, ir.ID(i))
-		hasMain = hasMain || isMain(g)
+		p.hasMain = p.hasMain || isMain(g)
 		known = known && (g.Defined || isIntrinsic(g) || options.Models.Known(g.Name)) && !has(s.model, model.Load)
 		if p.replacesLibrary(g) {
 			original, _ := options.Models.Lookup(g.Name)
@@ -86,7 +87,7 @@ func newProgram(m *ir.Module, options Options) *program {
 	}
 	entry, _ := options.Models.Lookup("main")
 	p.nameStatics(entry)
-	p.closed = options.WholeProgram || hasMain && known
+	p.closed = options.WholeProgram || p.hasMain && known
 	return p
 }
 
@@ -126,12 +127,13 @@ func (p *program) replacesLibrary(g *ir.Global) bool {
 	}
 }
 
-// exported reports whether code outside the module may use a definition by its name.
+// exported reports whether code outside the module may use a definition by its name. A whole
+// program without main can only start in its exported functions.
 func (p *program) exported(g *ir.Global) bool {
 	if g.Kind == ir.Variable && (g.ExtInit || g.Section != "" && g.Section != "llvm.metadata") {
 		return true
 	}
-	return g.Defined && !isLocal(g) && !isIntrinsic(g) && !isMain(g) && (!p.closed || p.replacesLibrary(g))
+	return g.Defined && !isLocal(g) && !isIntrinsic(g) && !isMain(g) && (!p.closed || !p.hasMain && g.Kind != ir.Variable || p.replacesLibrary(g))
 }
 
 // replaceable reports whether the linker may pick another definition.
