@@ -45,7 +45,7 @@ func (b *builder) findParts() {
 	for i := range b.body.Instrs {
 		switch in, operands := &b.body.Instrs[i], b.body.Operands(&b.body.Instrs[i]); {
 		case in.Op == ir.OpGEP:
-			b.addPartsIn(b.m.Type(in.Elem), operands)
+			b.addPartsIn(b.operand(int32(i)))
 		case in.Op.IsCall():
 			if id := b.callee(operands[0]); id != ir.NoID && b.symbols[id].hasParts {
 				b.addModelParts(b.symbols[id].model, b.body.Args(in))
@@ -59,21 +59,18 @@ func (b *builder) findParts() {
 	}
 }
 
-// addPartsIn adds the parts of each container that a GEP with constant indices goes through.
-func (b *builder) addPartsIn(t *ir.Type, operands []ir.Value) {
-	offset := int64(0)
-	for k := 1; k < len(operands) && operands[k].Kind == ir.IntValue; k++ {
-		switch n := operands[k].N; {
-		case k == 1:
-			offset = n * t.Size
-		case t.Kind == ir.TypeStruct:
-			t, offset = b.m.Type(t.Fields[n]), offset+t.Offsets[n]
-		default:
-			t = b.m.Type(t.Elem)
-			offset += n * t.Size
+// addPartsIn adds the parts of each container that a GEP ends in.
+func (b *builder) addPartsIn(gep ir.Value) {
+	x, _ := b.expr(gep)
+	t := x.elem
+	for k := 2; k <= len(x.operands); k++ {
+		if c := containerNamed(b.m.Type(t).Name); c != nil {
+			if offset, step := b.displacement(expr{elem: t, operands: append([]ir.Value{{}, {Kind: ir.ZeroValue}}, x.operands[k:]...)}); step == 0 {
+				b.addParts(c, gep, -offset)
+			}
 		}
-		if c := containerNamed(t.Name); c != nil {
-			b.addParts(c, operands[0], offset)
+		if k < len(x.operands) {
+			t, _ = b.shapes.member(t, x.operands[k].N)
 		}
 	}
 }
@@ -106,15 +103,27 @@ func (b *builder) addPart(pointer ir.Value, offset, size int64) {
 	b.parts[a] = dsgraph.Size(size)
 }
 
-// anchor returns a pointer as a value plus a constant.
-func (b *builder) anchor(v ir.Value) address {
-	a := address{base: v}
+// An anchor is a pointer as a value, plus at most one scaled index, plus a constant.
+type anchor struct {
+	address
+	index ir.Value
+}
+
+func (b *builder) anchor(v ir.Value) anchor {
+	a := anchor{address: address{base: v}}
+	isVariable := func(i ir.Value) bool { return i.Kind != ir.IntValue }
 	for range maxAliases {
 		x, ok := b.expr(a.base)
-		if !ok || x.op != ir.OpGEP && x.op != ir.OpBitCast || slices.ContainsFunc(x.operands[1:], func(i ir.Value) bool { return i.Kind != ir.IntValue }) {
+		if !ok || x.op != ir.OpGEP && x.op != ir.OpBitCast {
 			break
 		}
-		offset, _ := b.displacement(x)
+		offset, step := b.displacement(x)
+		if k := 1 + slices.IndexFunc(x.operands[1:], isVariable); k > 0 {
+			if a.step != 0 || slices.ContainsFunc(x.operands[k+1:], isVariable) {
+				break
+			}
+			a.index, a.step = x.operands[k], step
+		}
 		a.base, a.offset = x.operands[0], a.offset+offset
 	}
 	a.base.Type = ir.NoType

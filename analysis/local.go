@@ -93,7 +93,7 @@ type builder struct {
 	unknown   dsgraph.Cell    // where the computed integers that are passed or returned point
 	area      dsgraph.Cell    // of the variadic arguments
 	roots     []ir.Value      // by node: the value whose own it is
-	parts     map[address]int32
+	parts     map[anchor]int32
 
 	declaredTypes map[ir.Value]*ir.DebugType // of what pointers point to; made on first use
 	tags          map[ir.Value]ir.MD         // likewise, from TBAA
@@ -110,7 +110,7 @@ func newBuilder(p *program) *builder {
 	return &builder{
 		program: p, shapes: shapes{m: p.m}, g: dsgraph.New(), classes: map[int32]*class{}, globals: map[ir.ID][]ref{},
 		forgeries: map[ir.Value]dsgraph.Cell{}, windows: map[ref]dsgraph.Cell{}, variables: map[int32]int32{},
-		parts: map[address]int32{},
+		parts: map[anchor]int32{},
 	}
 }
 
@@ -301,6 +301,8 @@ func (b *builder) instruction(v ir.Value, in *ir.Instr) {
 		b.update(v, in, operands)
 	case ir.OpCall, ir.OpInvoke, ir.OpCallBr:
 		b.call(v, in)
+	case ir.OpGEP:
+		b.unifyDistance(v)
 	case ir.OpVAArg:
 		b.vaArg(v, b.refs(operands[0], 0))
 	case ir.OpRet:

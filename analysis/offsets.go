@@ -101,7 +101,12 @@ func (b *builder) index(refs []ref, x expr, i ir.Value, elem *ir.Type, forwards 
 		}
 		o = a.times(elem.Size).offsets()
 	}
+	d, isDistance := b.distance(x)
 	for j, r := range refs {
+		if isDistance && followsDistance(r) {
+			refs[j] = r.add(d.rest.offsets())
+			continue
+		}
 		refs[j] = b.offset(r, o, o.High() <= 0 && o.Lo < 0)
 	}
 }

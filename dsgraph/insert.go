@@ -190,12 +190,16 @@ func (g *Graph) meet(id NodeID, s, t *Slot) {
 	if s == t && s.Stride|n.Period == 0 || (s.Role|t.Role)&inherited != 0 || n.Flags&Mixed != 0 {
 		return
 	}
-	smaller := s
+	smaller, larger := s, t
 	if t.End()-t.Low() < s.End()-s.Low() {
-		smaller = t
+		smaller, larger = t, s
 	}
 	if (smaller.conflict == nil || g.via == ViaPointer && n.Period == 0) && clashes(s, t, n.Period) {
-		c := g.record(id, Conflict{A: n.use(t), B: n.use(s), Via: g.via, Join: g.At})
+		found := Conflict{A: n.use(t), B: n.use(s), Via: g.via, Join: g.At}
+		if larger.Stride != 0 && (s == t || g.via < ViaCopy && !larger.Bounded() && s.Stride != t.Stride) {
+			found.Via, found.Join = ViaFold, larger.At // only an index of unknown range brings them together
+		}
+		c := g.record(id, found)
 		if smaller.conflict == nil {
 			smaller.conflict = c
 		}

@@ -33,7 +33,8 @@ type summary struct {
 	offset   int64   // of the result from that parameter, or from the offsets in returned
 }
 
-// A home is a place that functions share: a global, or whatever one global or field points to.
+// A home is a place that functions share: a global, the fields of a struct, or whatever one
+// global or field points to.
 type home struct {
 	global  ir.ID  // one more than the ID of the global, or 0
 	name    string // of the struct

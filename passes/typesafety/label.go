@@ -1,6 +1,7 @@
 package typesafety
 
 import (
+	"github.com/dsa-analysis/dsa/dsgraph"
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/passes/source"
 )
@@ -22,6 +23,8 @@ const (
 func (l Label) String() string {
 	return [...]string{"", "character-access", "union-member", "storage-reuse", "abi-coercion", "merged-access"}[l]
 }
+
+var fragment = dsgraph.Fragment.String()
 
 // A Labeller labels the findings of one module. It may be used from many goroutines.
 type Labeller struct {
@@ -48,7 +51,7 @@ func (l *Labeller) Label(f *Finding) Label {
 		return Character
 	case reused(a, b) || reused(b, a):
 		return Reuse
-	case a.widened(p, b) || b.widened(q, a):
+	case a.widened(p, b) || b.widened(q, a), f.A.Type == fragment || f.B.Type == fragment:
 		return Widened
 	case f.Site != ir.NoID:
 		return l.labelSite(f.Site)

@@ -300,6 +300,26 @@ func (t *tracer) touch(p pointer, id ir.ID, in *ir.Instr, address ir.Value, typ 
 		}
 	}
 	t.visit(p, id, false, touches)
+	if record, offset, ok := t.member(address); ok {
+		t.visit(pointer{root: t.home(home{name: record.Name}), offset: offset}, id, false, touches)
+	}
+}
+
+// member returns the struct that an address is a field of, as the front end wrote it.
+func (t *tracer) member(address ir.Value) (record *ir.Type, offset int64, ok bool) {
+	if !t.f.OptNone || address.Kind != ir.InstrValue {
+		return nil, 0, false
+	}
+	gep := &t.f.Instrs[address.N]
+	operands := t.f.Operands(gep)
+	if gep.Op == ir.OpBitCast {
+		return t.member(operands[0])
+	}
+	if record = t.m.Type(gep.Elem); gep.Op != ir.OpGEP || record.Kind != ir.TypeStruct || record.Name == "" || len(operands) != 3 {
+		return nil, 0, false
+	}
+	kind := t.m.Type(record.Fields[operands[2].N]).Kind
+	return record, record.Offsets[operands[2].N], kind == ir.TypeInt || kind == ir.TypeFloat || kind == ir.TypePointer
 }
 
 func (t *tracer) visit(p pointer, at ir.ID, call bool, touches []touch) {
