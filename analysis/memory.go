@@ -91,8 +91,10 @@ func (b *builder) add(refs []ref, s dsgraph.Slot, flags Flags) dsgraph.Cell {
 			s.Role |= touches
 			b.reach(r, int64(s.Lo)+int64(s.Size%dsgraph.Far))
 		}
-		if s.Role != 0 || s.Type != dsgraph.Untyped {
+		if s.Role&(dsgraph.Holds|dsgraph.Wants) != 0 {
 			s.Link = b.g.Add(r.node, r.locate(s))
+		} else if s.Role != 0 || s.Type != dsgraph.Untyped {
+			b.g.Add(r.node, r.locate(s))
 		}
 		if !r.exact() || s.Size == dsgraph.Far {
 			b.g.Mark(r.node, flags|Array)

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"sync"
 
@@ -409,3 +410,15 @@ func (r *Result) Reached(fn ir.ID) bool {
 
 // Escaped reports whether unseen code may call a function.
 func (r *Result) Escaped(fn ir.ID) bool { return r.escaped[fn] }
+
+// Check returns an error if a graph breaks its invariants, which is a fault in dsa. It is slow.
+func (r *Result) Check() error {
+	for c := range r.graphs {
+		if err := c.graph.Check(); err != nil && c == r.top {
+			return fmt.Errorf("the globals graph: %w", err)
+		} else if err != nil {
+			return fmt.Errorf("the graph of %s: %w", r.m.Globals[c.functions[0].id].Name, err)
+		}
+	}
+	return nil
+}

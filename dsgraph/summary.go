@@ -149,6 +149,7 @@ func (g *Graph) CloseGlobals() (closed *Graph, moved []Cell) {
 		}
 	}
 	closed, _, moved = g.Close(nil)
+	closed.anchors, closed.names = nil, nil
 	return closed, moved
 }
 

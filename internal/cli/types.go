@@ -139,7 +139,9 @@ func (l *typeList) writeText(w io.Writer) error {
 
 func (t *typeEntry) writeText(w io.Writer) {
 	fmt.Fprintf(w, "%s %s: id %d, %d bytes\n", t.Kind, source.Printable(t.Name), t.ID, t.Extent)
-	row := func(offset, size int64, text string) { fmt.Fprintf(w, "%8d %6d  %s\n", offset, size, source.Printable(text)) }
+	row := func(offset, size int64, text string) {
+		fmt.Fprintf(w, "%8d %6d  %s\n", offset, size, source.Printable(text))
+	}
 	gaps := t.Padding
 	pad := func(before int64) {
 		for ; len(gaps) > 0 && gaps[0].Offset < before; gaps = gaps[1:] {

@@ -30,7 +30,9 @@ type Picture struct {
 	arrows int64
 }
 
-func newPicture(title string) *Picture { return &Picture{graph: multi.NewDirectedGraph(), title: title} }
+func newPicture(title string) *Picture {
+	return &Picture{graph: multi.NewDirectedGraph(), title: title}
+}
 
 // attributes are keys and values in turn.
 type attributes []string

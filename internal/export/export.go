@@ -153,4 +153,6 @@ func (e *exporter) number(key string, n int) {
 	e.fact = strconv.AppendInt(append(e.fact, key...), int64(n), 10)
 }
 
-func (e *exporter) boolean(key string, b bool) { e.fact = strconv.AppendBool(append(e.fact, key...), b) }
+func (e *exporter) boolean(key string, b bool) {
+	e.fact = strconv.AppendBool(append(e.fact, key...), b)
+}

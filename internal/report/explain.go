@@ -94,7 +94,9 @@ func (e *Explanation) addConflict(c *analysis.Conflict, sites []ir.ID) {
 	if site := e.siteWith(sites, func(s *analysis.Site) bool { return s.Conflict == c }); site != ir.NoID {
 		steps = e.result.Explain(site)
 	} else { // the objects have other witnesses, in other bytes or contexts
-		site = e.siteWith(sites, func(s *analysis.Site) bool { return s.At == c.Site || !slices.Contains(sites, c.Site) && s.Conflict != nil })
+		site = e.siteWith(sites, func(s *analysis.Site) bool {
+			return s.At == c.Site || !slices.Contains(sites, c.Site) && s.Conflict != nil
+		})
 		steps = []analysis.Step{{Kind: analysis.Allocated, At: site}, {Kind: analysis.Used, At: c.A.At}}
 		if !c.Beyond {
 			steps = append(steps, analysis.Step{Kind: evidenceAdvice[c.Via].join, At: c.Join}, analysis.Step{Kind: analysis.Used, At: c.B.At})

@@ -1,7 +1,7 @@
-// Package soundness has only a test. It generates small programs, runs them on a machine that knows
-// the type and the target of every byte, and holds the analysis against what happened.
+// Package soundness has only tests. They generate small programs, and hold the analysis against an
+// exact inclusion solver, and against runs on a machine that knows the type and the target of every byte.
 //
-// A failure prints the shrunken program. For a long run:
+// A failure prints the program. For a long run:
 //
 //	go test ./internal/soundness -programs 100000
 package soundness

@@ -53,6 +53,9 @@ func contradiction(t *testing.T, program []statement) error {
 	if err != nil {
 		return err
 	}
+	if err := result.Check(); err != nil {
+		return err
+	}
 	c, err := newClaims(result)
 	for seed := uint64(0); seed < runs && err == nil; seed++ {
 		run := b.run(seed)

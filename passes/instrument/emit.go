@@ -67,10 +67,14 @@ func (c code) call(f *llir.Func, args ...value.Value) value.Value {
 }
 
 // hook adds a call of a function of the runtime that returns nothing.
-func (c code) hook(name string, args ...value.Value) { c.call(c.e.hook(name, types.Void, len(args)), args...) }
+func (c code) hook(name string, args ...value.Value) {
+	c.call(c.e.hook(name, types.Void, len(args)), args...)
+}
 
 // integer converts a pointer, given with its type.
-func (c code) integer(pointer string) value.Value { return integer(c.Value("ptrtoint %s to i64", pointer)) }
+func (c code) integer(pointer string) value.Value {
+	return integer(c.Value("ptrtoint %s to i64", pointer))
+}
 
 // object returns the address of a global, an alloca or the result of a call.
 func (c code) object(id ir.ID) value.Value { return c.integer(c.e.editor.Reference(id)) }

@@ -96,7 +96,9 @@ func (s *step) registers() bool {
 
 func (s *step) writes() bool { return s.kind == write || s.kind == move || s.kind == fill }
 
-func (s *step) givesType() bool { return s.kind == move || s.kind == write && s.tags.typed() || len(s.runs) > 0 }
+func (s *step) givesType() bool {
+	return s.kind == move || s.kind == write && s.tags.typed() || len(s.runs) > 0
+}
 
 // The shadow has 16 bits for a writer, so in a very large module several share a number.
 const writerNumbers = math.MaxUint16

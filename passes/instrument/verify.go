@@ -33,7 +33,9 @@ type verifier struct {
 	seen  map[Contradiction]bool // without their witnesses
 }
 
-func newVerifier(r *analysis.Result) *verifier { return &verifier{r: r, seen: map[Contradiction]bool{}} }
+func newVerifier(r *analysis.Result) *verifier {
+	return &verifier{r: r, seen: map[Contradiction]bool{}}
+}
 
 func (v *verifier) contradict(claim Claim, at, witness ir.ID) {
 	if key := (Contradiction{Claim: claim, At: at}); !v.seen[key] {

@@ -125,6 +125,9 @@ func (p program) failures(t *testing.T, build, text string, failed map[claim][]s
 			continue
 		}
 		result, err := analysis.Analyze(t.Context(), m, options)
+		if err == nil {
+			err = result.Check()
+		}
 		if err != nil {
 			t.Fatalf("%s, %s: %v", build, mode, err)
 		}

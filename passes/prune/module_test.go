@@ -119,7 +119,7 @@ func TestOnlyTheEditsChange(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	for text, want := range map[string]string{
-		"define void @__typeart_free(ptr %p) {\n  ret void\n}":                                                   "test.ll:1:1: __typeart_free is defined here",
+		"define void @__typeart_free(ptr %p) {\n  ret void\n}":                                                     "test.ll:1:1: __typeart_free is defined here",
 		"declare void @__typeart_free(i64)\ndefine void @f() {\n  call void @__typeart_free(i64 1)\n  ret void\n}": "test.ll:3:3: the tracker's description needs a pointer as argument $0",
 	} {
 		if _, err := pruneText(t, text, prune.Builtin("typeart"), analysis.Options{}); err == nil || !strings.HasPrefix(err.Error(), want) {

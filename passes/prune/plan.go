@@ -44,10 +44,10 @@ func (p *Plan) Write(w io.Writer) error { return p.editor.Write(w) }
 // A planner decides on the calls of one module.
 type planner struct {
 	*Demand
-	editor     *rewrite.Editor
-	decided    map[*call]reason
-	used       map[*ir.Function][]bool
-	declared   map[string]bool
+	editor   *rewrite.Editor
+	decided  map[*call]reason
+	used     map[*ir.Function][]bool
+	declared map[string]bool
 	hasIFunc bool
 }
 

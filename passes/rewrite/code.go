@@ -22,7 +22,9 @@ func (e *Editor) Code() *Code { return &Code{e: e} }
 func (c *Code) text() string { return strings.Join(c.lines, indent) }
 
 // Do adds an instruction that has no result.
-func (c *Code) Do(format string, args ...any) { c.lines = append(c.lines, fmt.Sprintf(format, args...)) }
+func (c *Code) Do(format string, args ...any) {
+	c.lines = append(c.lines, fmt.Sprintf(format, args...))
+}
 
 // Value adds an instruction and returns the name of its result.
 func (c *Code) Value(format string, args ...any) string {
