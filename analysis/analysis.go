@@ -68,7 +68,7 @@ func Analyze(ctx context.Context, m *ir.Module, options Options) (*Result, error
 	}
 	done("top-down")
 
-	r := newResult(l)
+	r := newResult(p, l)
 	done("verdicts")
 	return r, ctx.Err()
 }

@@ -70,7 +70,7 @@ func (p *program) findComponents() []*component {
 		}
 		slices.SortFunc(c.functions, func(a, b *function) int { return int(a.id - b.id) })
 		for _, fn := range c.functions {
-			fn.entry = fn.entry || len(members) == 1 || isMain(&p.m.Globals[fn.id]) || p.exported(&p.m.Globals[fn.id])
+			fn.entry = fn.entry || len(members) == 1 || isMain(&p.m.Globals[fn.id]) || p.exported(fn.id)
 			for _, node := range calls.callees[fn.id] {
 				callee := node.(*function)
 				if d := callee.component; d != c && (len(d.callers) == 0 || d.callers[len(d.callers)-1] != c) {

@@ -18,16 +18,22 @@ const (
 // calls through pointers, which may reach more.
 type linker struct {
 	*builder
-	top        *component // stands for the globals graph
-	spare      *builder   // for stand-ins
-	standIns   map[ir.ID]*function
-	components []*component
+	linked
+	spare    *builder // for stand-ins
+	standIns map[ir.ID]*function
 
 	pending  []*pendingCall
 	born     map[dsgraph.Origin][]*pendingCall
 	seen     map[*dsgraph.Sites]bool // the escaped sets whose functions are called from outside
-	escaped  []bool                  // by function
 	escaping []escapee
+}
+
+// linked is what a linker leaves.
+type linked struct {
+	top        *component     // stands for the globals graph
+	components []*component   // with the stand-ins
+	escaped    []bool         // by function
+	homes      []dsgraph.Cell // of the symbols that have a node in the globals graph
 }
 
 type escapee struct {
@@ -41,11 +47,11 @@ type pendingCall struct {
 	sites   *dsgraph.Sites // of its target, when that was last looked at
 }
 
-func (p *program) link(ctx context.Context, components []*component) (*linker, error) {
+func (p *program) link(ctx context.Context, components []*component) (*linked, error) {
 	l := &linker{
-		builder: newBuilder(p), top: &component{reached: true}, spare: newBuilder(p), standIns: map[ir.ID]*function{},
-		components: components, born: map[dsgraph.Origin][]*pendingCall{}, seen: map[*dsgraph.Sites]bool{},
-		escaped: make([]bool, len(p.symbols)),
+		builder: newBuilder(p), spare: newBuilder(p), standIns: map[ir.ID]*function{},
+		born: map[dsgraph.Origin][]*pendingCall{}, seen: map[*dsgraph.Sites]bool{},
+		linked: linked{&component{reached: true}, components, make([]bool, len(p.symbols)), make([]dsgraph.Cell, len(p.symbols))},
 	}
 	for id := range p.m.Globals {
 		l.initialize(ir.ID(id))
@@ -66,7 +72,10 @@ func (p *program) link(ctx context.Context, components []*component) (*linker, e
 			c.graph.Rehome(l.top.graph, l.moved)
 		}
 	}
-	return l, nil
+	for id := range l.homes {
+		l.homes[id] = l.g.Anchored(dsgraph.Anchor{Index: int32(id)}).Moved(l.moved)
+	}
+	return new(l.linked), nil
 }
 
 // initialize adds what a symbol holds when the program starts, and what outside code does with it.
@@ -81,7 +90,7 @@ func (l *linker) initialize(id ir.ID) {
 			l.escape(l.evaluateConstant(v), cause(Exported, id))
 		}
 	}
-	if g.Kind == ir.Func && !isMain(g) && !l.exported(g) {
+	if g.Kind == ir.Func && !isMain(g) && !l.exported(id) {
 		return
 	}
 	l.begin(&function{id: id})
@@ -106,7 +115,7 @@ func (l *linker) initialize(id ir.ID) {
 	case s.model != nil:
 		l.applyModel(s.model, []argument{{refs: own, isPointer: true}}, nil, nil)
 	}
-	if g.Kind == ir.Variable && !g.Defined && s.model == nil || l.exported(g) {
+	if g.Kind == ir.Variable && !g.Defined && s.model == nil || l.exported(id) {
 		l.escape(own, cause(Exported, id))
 	}
 	l.takeCalls(false)

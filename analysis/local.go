@@ -78,6 +78,7 @@ type builder struct {
 	body *ir.Function
 	at   ir.ID
 
+	lists        lists
 	values       []value
 	lanes        []lane
 	users        []user
@@ -131,7 +132,9 @@ func emptied[K comparable, V any](m map[K]V) map[K]V {
 	if len(m) > 64 {
 		return map[K]V{}
 	}
-	clear(m)
+	if len(m) > 0 {
+		clear(m)
+	}
 	return m
 }
 
@@ -147,6 +150,7 @@ func (b *builder) setOrigin(v ir.Value) {
 func (b *builder) build(fn *function) {
 	b.begin(fn)
 	b.values = slices.Grow(b.values[:0], len(b.body.Instrs)+len(b.body.Params))[:len(b.body.Instrs)+len(b.body.Params)]
+	fn.accesses, fn.spans, fn.sites = b.lists.accesses[:0], b.lists.spans[:0], b.lists.sites[:0]
 	b.survey()
 	if b.hasContainers {
 		b.findParts()
@@ -368,9 +372,23 @@ func (b *builder) results(v ir.Value) []dsgraph.Cell {
 	return cells
 }
 
+// lists are those of a function while they grow.
+type lists struct {
+	accesses []access
+	spans    []touch
+	sites    []site
+}
+
+// keep takes back the lists that fn has grown, and returns copies with no room to spare.
+func (l *lists) keep(fn *function) ([]access, []touch, []site) {
+	*l = lists{fn.accesses, fn.spans, fn.sites}
+	return slices.Clone(l.accesses), slices.Clone(l.spans), slices.Clone(l.sites)
+}
+
 // keepValues saves where the values point, for queries.
 func (b *builder) keepValues() {
 	fn, count := b.fn, 0
+	fn.accesses, fn.spans, fn.sites = b.lists.keep(fn)
 	for i := range b.lanes {
 		count += len(b.lanes[i].refs)
 	}

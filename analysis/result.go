@@ -36,19 +36,14 @@ type Result struct {
 	sets    objectSets
 }
 
-func newResult(l *linker) *Result {
+func newResult(p *program, l *linked) *Result {
 	r := &Result{
-		program: l.program, top: l.top, components: l.components, byGraph: map[*dsgraph.Graph]*component{l.top.graph: l.top},
-		escaped: l.escaped, homes: make([]dsgraph.Cell, len(l.symbols)), callbacks: map[ir.ID]Call{},
+		program: p, top: l.top, components: l.components, byGraph: map[*dsgraph.Graph]*component{l.top.graph: l.top},
+		escaped: l.escaped, homes: l.homes, callbacks: map[ir.ID]Call{},
 		witnesses: map[*dsgraph.Conflict]*Conflict{}, literals: map[ir.ID]Status{}, causes: map[dsgraph.Cause]*Cause{},
 		tainted: map[*dsgraph.Sites]Status{},
 	}
 	r.builders.New = func() any { return newBuilder(r.program) }
-	for id := range l.m.Globals {
-		if g := &l.m.Globals[id]; g.Kind != ir.Func && !l.symbols[id].sites.Has(literalSite) {
-			r.homes[id] = l.g.Anchored(dsgraph.Anchor{Index: int32(id)}).Moved(l.moved)
-		}
-	}
 	for _, c := range r.components {
 		r.byGraph[c.graph] = c
 	}
@@ -260,11 +255,11 @@ func (r *Result) statusOf(h home, size int32) Status {
 
 // judge gives each access and site its status.
 func (r *Result) judge() {
-	count := 0
+	accesses, sites := 0, len(r.symbols)
 	for fn := range r.bodies {
-		count += len(fn.accesses)
+		accesses, sites = accesses+len(fn.accesses), sites+len(fn.sites)
 	}
-	r.accesses = make([]Access, 0, count)
+	r.accesses, r.sites = make([]Access, 0, accesses), make([]Site, 0, sites)
 	for id := range r.m.Globals {
 		if g := &r.m.Globals[id]; g.Kind == ir.Variable && g.Defined && !isIntrinsic(g) {
 			s := Site{At: ir.ID(id), Class: Global, Size: r.m.Type(g.Type).Size}

@@ -25,6 +25,7 @@ type symbol struct {
 	function *function      // set if it has a body
 	sites    *dsgraph.Sites // the set of it alone
 	marker   bool
+	replaces bool // the library's own code may use it
 	hasParts bool // its model names a part of an argument
 }
 
@@ -80,7 +81,7 @@ func newProgram(m *ir.Module, options Options) *program {
 		p.ownStreams = p.ownStreams || isOwnStreamBuffer(m, ir.ID(i))
 		p.hasMain = p.hasMain || isMain(g)
 		known = known && (g.Defined || isIntrinsic(g) || options.Models.Known(g.Name)) && !has(s.model, model.Load)
-		if p.replacesLibrary(g) {
+		if s.replaces = p.replacesLibrary(g); s.replaces {
 			original, _ := options.Models.Lookup(g.Name)
 			p.replaced = p.replaced || isAllocator(original) || has(original, model.Free)
 		}
@@ -129,11 +130,12 @@ func (p *program) replacesLibrary(g *ir.Global) bool {
 
 // exported reports whether code outside the module may use a definition by its name. A whole
 // program without main can only start in its exported functions.
-func (p *program) exported(g *ir.Global) bool {
+func (p *program) exported(id ir.ID) bool {
+	g := &p.m.Globals[id]
 	if g.Kind == ir.Variable && (g.ExtInit || g.Section != "" && g.Section != "llvm.metadata") {
 		return true
 	}
-	return g.Defined && !isLocal(g) && !isIntrinsic(g) && !isMain(g) && (!p.closed || !p.hasMain && g.Kind != ir.Variable || p.replacesLibrary(g))
+	return g.Defined && !isLocal(g) && !isIntrinsic(g) && !isMain(g) && (!p.closed || !p.hasMain && g.Kind != ir.Variable || p.symbols[id].replaces)
 }
 
 // replaceable reports whether the linker may pick another definition.

@@ -1,5 +1,7 @@
 package dsgraph
 
+import "slices"
+
 // A Pair says where offset 0 of a callee's node lies in the graph of a caller.
 type Pair struct {
 	Callee NodeID
@@ -85,8 +87,13 @@ func (g *Graph) Publish(from *Graph) {
 		from.homes = make([]Cell, len(from.nodes))
 	}
 	for _, p := range c.pairs {
-		from.homes[p.Callee] = p.Caller
+		n := &from.nodes[p.Callee]
+		from.homes[p.Callee], n.Slots, n.wide = p.Caller, nil, 0
 	}
+	from.calls = nil
+	from.edges = slices.Clone(slices.DeleteFunc(from.edges, func(e edge) bool {
+		return from.Shared(e.to.Node) && (e.kind == copying || from.Shared(e.from.Node)) || e.kind == copying && !from.settles(e.flow)
+	}))
 }
 
 // Rehome tells a published graph that the globals graph was closed.

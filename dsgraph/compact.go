@@ -5,11 +5,12 @@ import "slices"
 // compact returns a closed copy of g without the nodes that were merged away, and where each went.
 func (g *Graph) compact(summaries []Summary) (*Graph, []Cell) {
 	moved := make([]Cell, len(g.nodes))
-	nodes, slots := 1, 0
+	nodes, slots := 1, [2]int{}
 	for id := 1; id < len(g.nodes); id++ {
 		if g.parents[id].Node == 0 {
 			moved[id].Node = NodeID(nodes)
-			nodes, slots = nodes+1, slots+len(g.nodes[id].Slots)
+			nodes++
+			slots[g.nodes[id].state/shared] += len(g.nodes[id].Slots)
 		}
 	}
 	for id, parent := range g.parents {
@@ -18,16 +19,18 @@ func (g *Graph) compact(summaries []Summary) (*Graph, []Cell) {
 		}
 	}
 	c := &Graph{closed: true, single: g.single, nodes: make([]Node, 1, nodes), conflicts: g.conflicts, calls: g.calls, clock: g.clock}
-	all := make([]Slot, 0, slots)
+	// The slots of the shared nodes lie apart, so that they can be dropped once they are published.
+	all := [...][]Slot{make([]Slot, 0, slots[0]), make([]Slot, 0, slots[1])}
 	for id := 1; id < len(g.nodes); id++ {
 		if n := g.nodes[id]; g.parents[id].Node == 0 {
-			all = append(all, n.Slots...)
-			n.Slots = all[len(all)-len(n.Slots) : len(all) : len(all)]
+			part := &all[n.state/shared]
+			*part = append(*part, n.Slots...)
+			n.Slots = slices.Clip((*part)[len(*part)-len(n.Slots):])
+			for i := range n.Slots {
+				n.Slots[i].Link.Node, n.Slots[i].hops = moved[n.Slots[i].Link.Node].Node, 0
+			}
 			c.nodes = append(c.nodes, n)
 		}
-	}
-	for i := range all {
-		all[i].Link.Node, all[i].hops = moved[all[i].Link.Node].Node, 0
 	}
 	for i := range c.conflicts {
 		c.conflicts[i].Node = moved[c.conflicts[i].Node].Node

@@ -1,5 +1,7 @@
 package dsgraph
 
+import "slices"
+
 const (
 	maxFaults = 48  // of a node; further ones widen the last
 	maxListed = 256 // sites of an escaped node that are passed down; External stands for them anyway
@@ -19,7 +21,8 @@ type Context struct {
 	Cause  Cause
 	Flags  Flags
 
-	covered bool // all its sites escape
+	covered  bool // all its sites escape
+	borrowed bool // Faults is a caller's
 }
 
 // Context returns that of a node of a settled graph. Use [Graph.Home] first.
@@ -73,9 +76,13 @@ func (g *Graph) Inherit(caller *Graph, pairs []Pair) {
 		home, p := caller.Home(pair.Caller.Place(Offsets{}))
 		c, from := &g.contexts[pair.Callee], &home.contexts[p.Node]
 		c.share(from)
-		for _, f := range from.Faults {
-			f.Offsets = f.Sub(p.Offsets)
-			c.add(f)
+		if len(c.Faults) == 0 && (p.Lo == 0 || len(from.Faults) == 1 && from.Faults[0].Span == Everything) {
+			c.Faults, c.borrowed = from.Faults, true
+		} else if len(from.Faults) > 0 && (p.Lo != 0 || &c.Faults[0] != &from.Faults[0]) {
+			for _, f := range from.Faults {
+				f.Offsets = f.Sub(p.Offsets)
+				c.add(f)
+			}
 		}
 		if g.nodes[pair.Callee].watch {
 			g.inheritTypes(pair.Callee, home, p)
@@ -93,6 +100,14 @@ func (c *Context) share(from *Context) {
 	}
 }
 
+// own returns the faults so that they can be changed.
+func (c *Context) own() []Fault {
+	if c.borrowed {
+		c.Faults, c.borrowed = slices.Clone(c.Faults), false
+	}
+	return c.Faults
+}
+
 func (c *Context) add(f Fault) {
 	last := -1
 	for i := range c.Faults {
@@ -102,15 +117,15 @@ func (c *Context) add(f Fault) {
 		}
 		if last = i; old.Span == f.Span || old.Span == Everything {
 			if old.Span == f.Span && f.Conflict != nil && f.Conflict.Via < old.Conflict.Via {
-				old.Conflict = f.Conflict
+				c.own()[i].Conflict = f.Conflict
 			}
 			return
 		}
 	}
 	if len(c.Faults) < maxFaults || last < 0 {
-		c.Faults = append(c.Faults, f)
+		c.Faults = append(c.own(), f)
 	} else {
-		old := &c.Faults[last]
+		old := &c.own()[last]
 		old.Span = bytesBetween(min(old.Low(), f.Low()), max(old.End(), f.End()))
 	}
 }

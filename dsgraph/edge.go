@@ -1,6 +1,9 @@
 package dsgraph
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // maxHops is the most copies that a slot goes through. More mean a cycle that shifts it each time.
 const maxHops = 24
@@ -23,6 +26,14 @@ type flow struct {
 func (f flow) source() Span  { return Span{f.from.Offsets, f.size} }
 func (f flow) target() Span  { return Span{f.to.Offsets, f.size} }
 func (f flow) reverse() flow { return flow{f.to, f.from, f.size, f.kind} }
+
+func (f flow) hash() int {
+	var h uint64
+	for _, n := range [...]int32{int32(f.from.Node), f.from.Lo, int32(f.to.Node), f.to.Lo, f.size} {
+		h = (h + uint64(n)) * 0x9e3779b97f4a7c15
+	}
+	return int(h >> 33)
+}
 
 type edge struct {
 	flow
@@ -78,15 +89,14 @@ func (g *Graph) Solve() {
 
 // tidy gives each edge its simplest form, and drops those that say nothing new.
 func (g *Graph) tidy() {
-	var seen map[flow]bool
-	if len(g.edges) > 16 {
-		seen = make(map[flow]bool, len(g.edges))
-	}
+	// An open hash table of one more than the index of each edge that is kept.
+	size := 1 << bits.Len(uint(2*len(g.edges)))
+	g.table = append(g.table[:0], make([]int32, size)...)
 	kept := g.edges[:0]
 	for _, e := range g.edges {
 		e.from, e.to = g.findPlace(e.from), g.findPlace(e.to)
 		e.from.Offsets, e.to.Offsets = e.from.reduce(g.nodes[e.from.Node].Period), e.to.reduce(g.nodes[e.to.Node].Period)
-		if e.size == 0 || e.from == e.to && e.from.Exact() {
+		if e.size == 0 || e.from == e.to && e.from.Exact() || g.nodes[e.from.Node].lost() && g.nodes[e.to.Node].lost() && e.kind == copying {
 			continue
 		}
 		if e.from.Node == e.to.Node && e.kind == copying && e.from.Exact() && e.to.Exact() && e.source().Overlaps(e.target(), 0) {
@@ -95,11 +105,13 @@ func (g *Graph) tidy() {
 			e.from.Offsets = Range(lo, lo+unbounded(e.size)+step-1, lo, step)
 			e.to, e.size, e.stamp = e.from, Size(step), 0
 		}
-		if seen[e.flow] || seen == nil && slices.ContainsFunc(kept, func(k edge) bool { return k.flow == e.flow }) {
-			continue
+		at := e.hash() & (size - 1)
+		for g.table[at] != 0 && kept[g.table[at]-1].flow != e.flow {
+			at = (at + 1) & (size - 1)
 		}
-		if kept = append(kept, e); seen != nil {
-			seen[e.flow] = true
+		if g.table[at] == 0 {
+			kept = append(kept, e)
+			g.table[at] = int32(len(kept))
 		}
 	}
 	g.edges = kept
@@ -125,11 +137,17 @@ func (g *Graph) follow(f flow) bool {
 // carry moves what is written forwards, and what is read backwards.
 func (g *Graph) carry(f flow) bool {
 	from, to := &g.nodes[f.from.Node], &g.nodes[f.to.Node]
-	if from.Escaped() && to.Escaped() && from.Flags&to.Flags&Folded != 0 {
+	if from.lost() && to.lost() {
 		return true
 	}
-	forwards := g.mirror(g.scratch[:0], from, from.Cause, f, Holds|Forges, true)
-	both := g.mirror(forwards, to, to.Cause, f.reverse(), Wants|Leaks, false)
+	forwards := g.scratch[:0]
+	if !to.lost() {
+		forwards = g.mirror(forwards, from, from.Cause, f, Holds|Forges, true)
+	}
+	both := forwards
+	if !from.lost() {
+		both = g.mirror(both, to, to.Cause, f.reverse(), Wants|Leaks, false)
+	}
 	g.scratch = both
 	for i := range both {
 		if both[i].hops > maxHops {
@@ -144,6 +162,9 @@ func (g *Graph) carry(f flow) bool {
 	return true
 }
 
+// lost reports whether a node is folded and escaped. Its cause then says all that its slots would.
+func (n *Node) lost() bool { return n.Period == 1 && n.Escaped() }
+
 // mirror appends the slots that a flow makes of those of n, its source: with some of their roles,
 // and with or without their types.
 func (g *Graph) mirror(out []Slot, n *Node, cause Cause, f flow, roles Role, types bool) []Slot {
@@ -153,6 +174,9 @@ func (g *Graph) mirror(out []Slot, n *Node, cause Cause, f flow, roles Role, typ
 			s.Type = Foreign
 		}
 		out = append(out, s)
+	}
+	if n.lost() {
+		return out
 	}
 	for t := range n.Overlapping(f.source()) {
 		s := *t

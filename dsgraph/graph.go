@@ -1,5 +1,7 @@
 package dsgraph
 
+import "slices"
+
 // A NodeID names a node of one graph. The zero NodeID is no node.
 type NodeID int32
 
@@ -100,6 +102,7 @@ type Graph struct {
 	arena    []Slot
 	scratch  []Slot
 	images   []Cell
+	table    []int32
 
 	// Once it is closed.
 	closed   bool
@@ -129,6 +132,9 @@ func (g *Graph) Reset() {
 
 // NewNode adds a node of which nothing is known.
 func (g *Graph) NewNode() Cell {
+	if len(g.nodes) == cap(g.nodes) {
+		g.nodes = slices.Grow(g.nodes, len(g.nodes)) // append alone grows a large slice in small steps
+	}
 	g.nodes, g.parents = append(g.nodes, emptyNode), append(g.parents, Cell{})
 	return Cell{Node: NodeID(len(g.nodes) - 1)}
 }

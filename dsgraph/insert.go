@@ -64,7 +64,7 @@ func (g *Graph) insert(id NodeID, s *Slot) Cell {
 	}
 	s = &n.Slots[at]
 	n.stamp, n.watch = g.clock, n.watch || s.Role&watched != 0
-	if n.Escaped() && s.Link.Node != 0 {
+	if n.Escaped() && !g.closed {
 		g.escape(s.Link.Node, n.Cause)
 	}
 	for t := range n.Overlapping(s.Span) {

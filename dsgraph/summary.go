@@ -5,11 +5,11 @@ import "slices"
 // The limits on a summary. What is past them is shared, which merges its calling contexts.
 const (
 	maxWeight   = 1500 // of what one formal reaches, in slots
-	nodeWeight  = 4
+	nodeWeight  = 10
 	maxEdges    = 400
 	maxCalls    = 16
 	maxRelays   = 64  // flows that one edge is continued into through dead nodes
-	lightWeight = 100 // a summary above it shares its escaped nodes, which lose no verdict by it
+	lightWeight = 160 // a summary above it shares its escaped nodes, which lose no verdict by it
 )
 
 type state uint8

@@ -29,6 +29,9 @@ func (p *parser) function(g *Global) {
 	if !g.Defined {
 		return
 	}
+	// A guess from the length of the text spares a large body many rounds of growth.
+	expected := min(int(g.Span.End-g.Span.Start)/60, 1<<16)
+	p.instrs, p.operands, p.numbered = slices.Grow(p.instrs, expected), slices.Grow(p.operands, 3*expected), slices.Grow(p.numbered, expected)
 	p.expect('{')
 	for more := true; more; more = p.tok != '}' && !p.is("uselistorder") {
 		p.block()

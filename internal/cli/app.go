@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"time"
 
 	"github.com/mattn/go-isatty"
@@ -80,18 +79,3 @@ func hasEscapes(f *os.File) bool { return isTerminal(f) && os.Getenv("TERM") != 
 
 // hasColor reports whether text written to f may be coloured.
 func hasColor(f *os.File) bool { return hasEscapes(f) && os.Getenv("NO_COLOR") == "" }
-
-// tuneCollector suits the garbage collector to a short batch job, unless GOGC is set. Most runs
-// end before the heap reaches its first goal; a larger one then grows by a modest factor.
-func tuneCollector() {
-	const (
-		firstHeap   = 128 << 20
-		defaultHeap = 4 << 20 // the runtime's first goal at 100 percent
-		laterGrowth = 60      // percent
-	)
-	if os.Getenv("GOGC") != "" {
-		return
-	}
-	debug.SetGCPercent(100 * firstHeap / defaultHeap)
-	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, laterGrowth)
-}

@@ -65,7 +65,9 @@ func (r *Report) rank() []*group {
 	all := ownFlow(r.Result)
 	k.blame(all)
 	for _, c := range r.Result.Conflicts() {
-		all = append(all, r.witness(c))
+		if c.Via < analysis.ViaCopy || r.affected[c] != nil { // weak evidence counts only as some verdict's witness
+			all = append(all, r.witness(c))
+		}
 	}
 	order := make([]*candidate, len(all))
 	for i := range all {
