@@ -15,6 +15,13 @@ type Demand struct {
 	sites  map[ir.ID]reason
 	marked map[*analysis.Objects]bool
 	all    *reason // set if a look-up cannot be followed
+
+	answers map[*analysis.Objects]answer // many calls name one large set
+}
+
+type answer struct {
+	why    reason
+	needed bool
 }
 
 // A reason is a rule, and the instruction or global that makes it apply.
@@ -30,7 +37,10 @@ func NewDemand(r *analysis.Result, t *Tracker, sinks []string) (*Demand, error) 
 	if err != nil {
 		return nil, err
 	}
-	d := &Demand{r: r, m: r.Module(), calls: calls, sites: map[ir.ID]reason{}, marked: map[*analysis.Objects]bool{}}
+	d := &Demand{
+		r: r, m: r.Module(), calls: calls, sites: map[ir.ID]reason{}, marked: map[*analysis.Objects]bool{},
+		answers: map[*analysis.Objects]answer{},
+	}
 	displacer := ir.NoID
 	for _, c := range calls {
 		d.addCall(c)
@@ -66,10 +76,19 @@ func (d *Demand) NeedsPointer(f *ir.Function, v ir.Value) bool {
 }
 
 // reasonFor says why some of the objects must be registered.
-func (d *Demand) reasonFor(o *analysis.Objects) (why reason, ok bool) {
+func (d *Demand) reasonFor(o *analysis.Objects) (reason, bool) {
 	if d.all != nil {
 		return *d.all, true
 	}
+	answer, known := d.answers[o]
+	if !known {
+		answer.why, answer.needed = d.findReason(o)
+		d.answers[o] = answer
+	}
+	return answer.why, answer.needed
+}
+
+func (d *Demand) findReason(o *analysis.Objects) (why reason, ok bool) {
 	for _, site := range o.Sites {
 		if r, needed := d.sites[site]; needed && (!ok || why.rule == Escapes && r.rule != Escapes) {
 			why, ok = r, true

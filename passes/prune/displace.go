@@ -28,7 +28,7 @@ func (d *Demand) addDisplaced() {
 			}
 		}
 	}
-	t := tracer{Demand: d}
+	t := tracer{Demand: d, subtracted: map[[2]*analysis.Objects]bool{}}
 	for i := range d.m.Globals {
 		t.f, t.at = nil, ir.ID(i)
 		if g := &d.m.Globals[i]; g.Body != nil {
@@ -73,6 +73,7 @@ type tracer struct {
 	seen        []bool // by instruction
 	work        []ir.Value
 	differences []*difference
+	subtracted  map[[2]*analysis.Objects]bool
 }
 
 func (t *tracer) function(f *ir.Function) {
@@ -119,7 +120,10 @@ func (t *tracer) subtract(a, b ir.Value) bool {
 	if to == nil || from == nil {
 		return false
 	}
-	t.differences = append(t.differences, &difference{t.at, slices.Concat(to.Sites, from.Sites), to.External || from.External})
+	if pair := [2]*analysis.Objects{to, from}; !t.subtracted[pair] {
+		t.subtracted[pair] = true
+		t.differences = append(t.differences, &difference{t.at, slices.Concat(to.Sites, from.Sites), to.External || from.External})
+	}
 	return true
 }
 

@@ -204,7 +204,9 @@ func (p *planner) decideScope(calls []*call) {
 // which may in turn make other unregistrations stay.
 func (p *planner) decideUnregistrations() {
 	var kept []*call
-	releasing := map[ir.ID][]*call{}
+	// Many calls name one large set, so each set is looked at once.
+	releasing, holders := map[*analysis.Objects][]*call{}, map[ir.ID][]*analysis.Objects{}
+	open, registered := map[*analysis.Objects]bool{}, map[*analysis.Objects]bool{}
 	keep := func(c *call, why reason) {
 		if p.removed(c) {
 			p.decided[c], kept = why, append(kept, c)
@@ -219,21 +221,29 @@ func (p *planner) decideUnregistrations() {
 				p.remove(c, NotRegistered)
 			}
 			o := p.named(c, c.unregister)
-			for _, site := range o.Sites {
-				releasing[site] = append(releasing[site], c)
+			if releasing[o] = append(releasing[o], c); len(releasing[o]) == 1 {
+				open[o] = p.isOpen(o)
+				for _, site := range o.Sites {
+					holders[site] = append(holders[site], o)
+				}
 			}
-			if p.all != nil || p.isOpen(o) || len(o.Sites) == 0 && c.arg(c.unregister).Kind != ir.ZeroValue {
+			if p.all != nil || open[o] || len(o.Sites) == 0 && c.arg(c.unregister).Kind != ir.ZeroValue {
 				keep(c, reason{Releases, ir.NoID})
 			}
 		}
 	}
 	for i := 0; i < len(kept); i++ {
-		for _, site := range p.named(kept[i], kept[i].register).Sites {
-			for _, c := range releasing[site] {
-				keep(c, reason{Releases, kept[i].at})
+		named := p.named(kept[i], kept[i].register)
+		for k := 0; k < len(named.Sites) && !registered[named]; k++ {
+			for _, o := range holders[named.Sites[k]] {
+				for _, c := range releasing[o] {
+					keep(c, reason{Releases, kept[i].at})
+				}
+				delete(releasing, o)
 			}
-			delete(releasing, site)
+			delete(holders, named.Sites[k])
 		}
+		registered[named] = true
 	}
 }
 
