@@ -8,31 +8,24 @@ import (
 )
 
 // MayAlias reports whether p and q may be equal in some context.
-func (r *Result) MayAlias(p, q Pointer) bool {
-	_, ok := r.meet(p, q, true)
-	return ok
-}
+func (r *Result) MayAlias(p, q Pointer) bool { return r.meet(p, q, true) }
 
 // SameNode reports whether p and q may point into one object.
-func (r *Result) SameNode(p, q Pointer) bool {
-	_, ok := r.meet(p, q, false)
-	return ok
-}
+func (r *Result) SameNode(p, q Pointer) bool { return r.meet(p, q, false) }
 
-// meet reports whether p and q may point into one object or, with exact, to one byte. It returns
-// the calls and the merge that bring them together.
-func (r *Result) meet(p, q Pointer, exact bool) ([]Step, bool) {
+// meet reports whether p and q may point into one object or, with exact, to one byte.
+func (r *Result) meet(p, q Pointer, exact bool) bool {
 	if p.escapes() && q.escapes() || r.shareDirect(p, q, exact) {
-		return nil, true
+		return true
 	}
 	for _, a := range p.homes {
 		for _, b := range q.homes {
-			if steps, ok := r.meetHomes(a, b, exact); ok {
-				return steps, true
+			if _, ok := r.meetHomes(a, b, exact); ok {
+				return true
 			}
 		}
 	}
-	return nil, false
+	return false
 }
 
 func (p Pointer) escapes() bool {
@@ -90,6 +83,7 @@ const maxPairs = 1 << 12
 
 // meetHomes follows two places of one function up through each call together, so that they are
 // compared in one context at a time. Places of different functions may meet in any two contexts.
+// It returns the calls and the merge that bring them together.
 func (r *Result) meetHomes(a, b home, exact bool) ([]Step, bool) {
 	type pair struct {
 		a, b home
@@ -177,67 +171,6 @@ func (r *Result) meetAnywhere(a, b home, exact bool) ([]Step, bool) {
 func callsTo(climbs []climb, i int) (steps []Step) {
 	for ; i >= 0; i = climbs[i].from {
 		steps = prependCall(steps, climbs[i].at)
-	}
-	return steps
-}
-
-// ExplainAlias returns the chain of instructions that may make p and q point into one object.
-func (r *Result) ExplainAlias(p, q Pointer) []Step {
-	for _, a := range p.homes {
-		for _, b := range q.homes {
-			steps, ok := r.meetHomes(a, b, false)
-			if !ok {
-				continue
-			}
-			others := q.Objects().Sites
-			for _, id := range p.Objects().Sites {
-				if _, shared := slices.BinarySearch(others, id); shared && r.Site(id) != nil {
-					return slices.Insert(steps, 0, Step{Allocated, id})
-				}
-			}
-			return steps
-		}
-	}
-	return nil
-}
-
-// Explain returns the chain of instructions from a site to its status, or to its folding.
-func (r *Result) Explain(at ir.ID) []Step {
-	site := r.Site(at)
-	if site == nil {
-		return nil
-	}
-	steps := []Step{{Allocated, at}}
-	add := func(kind StepKind, at ir.ID) {
-		if step := (Step{kind, at}); at != ir.NoID && !slices.Contains(steps, step) {
-			steps = append(steps, step)
-		}
-	}
-	climbs := r.ascend(r.pointerTo(at).homes)
-	r.lock.Lock()
-	defer r.lock.Unlock()
-	i := slices.IndexFunc(climbs, func(c climb) bool {
-		switch n := c.node(); {
-		case site.Conflict != nil:
-			return n.Has(func(c *dsgraph.Conflict) bool { return r.witnesses[c] == site.Conflict })
-		case site.Cause != nil:
-			return n.Escaped()
-		default:
-			return n.Period != 0
-		}
-	})
-	if i >= 0 {
-		steps = append(steps, callsTo(climbs, i)...)
-		if n := climbs[i].node(); n.Period != 0 && (site.Conflict == nil || site.Conflict.Via == ViaFold) {
-			add(Indexed, ir.ID(n.FoldedAt))
-		}
-	}
-	if c := site.Conflict; c != nil {
-		add([...]StepKind{ViaPointer: Merged, ViaCall: Passed, ViaCopy: Merged, ViaMerge: Merged, ViaFold: Indexed}[c.Via], c.Join)
-		add(Used, c.A.At)
-		add(Used, c.B.At)
-	} else if site.Cause != nil {
-		add(Escaped, site.Cause.At)
 	}
 	return steps
 }

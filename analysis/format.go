@@ -24,7 +24,7 @@ func conversions(format string, scan bool) (all []conversion, ok bool) {
 		format = strings.TrimLeft(rest, "-+ #0123456789.'I*")
 		stars := strings.Count(rest[:len(rest)-len(format)], "*")
 		rest = strings.TrimLeft(format, "hlLqjzZt")
-		if rest == "" || !strings.Contains("%diouxXbBeEfFgGaAcspn[m", rest[:1]) || scan && rest[0] == 'm' {
+		if rest == "" || strings.IndexByte("%diouxXbBeEfFgGaAcspn[m", rest[0]) < 0 || scan && rest[0] == 'm' {
 			return nil, false
 		}
 		c := conversion{format[:len(format)-len(rest)], rest[0]}

@@ -48,17 +48,6 @@ func (g *Graph) Copy(to, from Place, size int32) {
 	}
 }
 
-// Window returns a node that stands for size bytes of a parent (rule 5). If seal is set, no
-// pointer to it leaves those bytes, not even in unseen code.
-func (g *Graph) Window(parent Place, size int32, seal bool) Cell {
-	w, kind := g.NewNode(), loose
-	if g.Mark(w.Node, Partial); seal {
-		kind = sealed
-	}
-	g.edges = append(g.edges, edge{flow: flow{parent, Place{Node: w.Node}, size, kind}, at: g.At})
-	return w
-}
-
 // Solve follows the edges until nothing changes.
 func (g *Graph) Solve() {
 	g.drain()
@@ -218,61 +207,4 @@ func (s Slot) appendFragments(out []Slot, f flow, period int32) []Slot {
 		}
 	}
 	return out
-}
-
-// then returns a flow that moves each byte that f moves and next moves on, where f's target is a
-// node with a period. It reports false if there is no such byte.
-func (f flow) then(next flow, period int32) (flow, bool) {
-	first, second := unbounded(f.size), unbounded(next.size)
-	d, ok := next.from.Sub(f.to.Offsets).Repeat(period).Within(1-second, first-1)
-	both := flow{from: f.from, to: next.to}
-	switch {
-	case !ok:
-	case d.Exact():
-		skip := max(d.Lo, 0)
-		both.from.Offsets, both.to.Offsets = f.from.Shift(skip), next.to.Shift(skip-d.Lo)
-		both.size = Size(min(first, second+int64(d.Lo)) - int64(skip))
-	case d.Low() >= 0 && next.size < Far && (f.size == Far || d.High()+second <= first):
-		both.from.Offsets, both.size = f.from.Add(d), next.size
-	case d.High() <= 0 && f.size < Far && (next.size == Far || first-d.Low() <= second):
-		both.to.Offsets, both.size = next.to.Sub(d), f.size
-	default:
-		step := GCD(int64(d.Stride), int64(d.Lo))
-		step = GCD(GCD(step, int64(f.size%Far)), int64(next.size%Far))
-		both.from.Offsets, both.to.Offsets = f.from.Add(Range(0, first-step, 0, step)), next.to.Add(Range(0, second-step, 0, step))
-		both.size = int32(step)
-	}
-	return both, ok
-}
-
-// Parents yields, for a place in a window of a closed graph, where it lies in each parent.
-func (g *Graph) Parents(p Place) func(yield func(Place) bool) {
-	return func(yield func(Place) bool) {
-		for _, e := range g.windowsOf(p.Node) {
-			o, ok := p.Sub(e.to.Offsets).Repeat(g.nodes[p.Node].Period).Within(0, unbounded(e.size))
-			if ok && !yield(Place{e.from.Node, e.from.Add(o)}) {
-				return
-			}
-		}
-	}
-}
-
-// windowsOf returns the edges that make a node of a closed graph a window.
-func (g *Graph) windowsOf(id NodeID) []edge {
-	search := func(id NodeID) int {
-		i, _ := slices.BinarySearchFunc(g.edges, edge{flow: flow{to: Place{Node: id}, kind: loose}}, windowsFirst)
-		return i
-	}
-	return g.edges[search(id):search(id+1)]
-}
-
-// windowsFirst orders the windows by their node, before all copies.
-func windowsFirst(a, b edge) int {
-	key := func(e edge) int {
-		if e.kind == copying {
-			return 1<<31 - 1
-		}
-		return int(e.to.Node)
-	}
-	return key(a) - key(b)
 }

@@ -83,12 +83,21 @@ var verbs = []struct {
 	kind EffectKind
 	scan bool
 }{
-	{name: "read", kind: Read}, {name: "write", kind: Write},
-	{name: "return", kind: Return}, {name: "free", kind: Free}, {name: "escape", kind: Escape},
-	{name: "buffer", kind: Buffer}, {name: "address", kind: Address},
-	{name: "fill", kind: Fill}, {name: "peek", kind: Peek}, {name: "input", kind: Input}, {name: "output", kind: Output},
-	{name: "printf", kind: Format}, {name: "scanf", kind: Format, scan: true},
-	{name: "vprintf", kind: VFormat}, {name: "vscanf", kind: VFormat, scan: true},
+	{name: "read", kind: Read},
+	{name: "write", kind: Write},
+	{name: "return", kind: Return},
+	{name: "free", kind: Free},
+	{name: "escape", kind: Escape},
+	{name: "buffer", kind: Buffer},
+	{name: "address", kind: Address},
+	{name: "fill", kind: Fill},
+	{name: "peek", kind: Peek},
+	{name: "input", kind: Input},
+	{name: "output", kind: Output},
+	{name: "printf", kind: Format},
+	{name: "scanf", kind: Format, scan: true},
+	{name: "vprintf", kind: VFormat},
+	{name: "vscanf", kind: VFormat, scan: true},
 }
 
 func (p *parser) plain() {

@@ -70,7 +70,7 @@ func (t *Table) index(name, text string) {
 // replaces an earlier one. An error starts with name:LINE:COLUMN.
 func (t *Table) Extend(name, text string) (*Table, error) {
 	u := &Table{exact: map[string]*entry{}, base: t}
-	err := split(&source{name, strings.TrimPrefix(text, "\ufeff")}, func(names []string, e *entry) error {
+	err := split(&source{name, strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(text)}, func(names []string, e *entry) error {
 		if _, err := e.parse(u); err != nil {
 			return err
 		}

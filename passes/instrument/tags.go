@@ -25,16 +25,23 @@ const widestInt = 16
 // expected tag passes both that tag and a byte without a type.
 var scalars = func() []*scalar {
 	all := []*scalar{
-		{Scalar: dsgraph.Half, size: 2}, {Scalar: dsgraph.BFloat, size: 2}, {Scalar: dsgraph.Float, size: 4},
-		{Scalar: dsgraph.Double, size: 8}, {Scalar: dsgraph.FP80, size: 10}, {Scalar: dsgraph.FP128, size: 16},
-		{Scalar: dsgraph.PPCFP128, size: 16}, {Scalar: dsgraph.Pointer, size: 8},
+		{Scalar: dsgraph.Half, size: 2},
+		{Scalar: dsgraph.BFloat, size: 2},
+		{Scalar: dsgraph.Float, size: 4},
+		{Scalar: dsgraph.Double, size: 8},
+		{Scalar: dsgraph.FP80, size: 10},
+		{Scalar: dsgraph.FP128, size: 16},
+		{Scalar: dsgraph.PPCFP128, size: 16},
+		{Scalar: dsgraph.Pointer, size: 8},
 	}
 	for size := 1; size <= widestInt; size++ {
 		all = append(all, &scalar{Scalar: dsgraph.Int(8 * size), size: int64(size)})
 	}
 	var tag byte
 	next := func() byte {
-		for tag++; bits.OnesCount8(tag) != 4; tag++ {
+		tag++
+		for bits.OnesCount8(tag) != 4 {
+			tag++
 		}
 		return tag
 	}

@@ -19,7 +19,7 @@ const (
 // Parse reads a tracker description. An error starts with name:LINE:COLUMN.
 func Parse(name, text string) (*Tracker, error) {
 	p := parser{tracker: &Tracker{Name: name, exact: map[string]*role{}}, seen: map[string]int{}}
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+	for line := range strings.Lines(strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(text)) {
 		p.number++
 		p.line, _, _ = strings.Cut(line, "#")
 		if p.pos = 0; p.next() != "" {
