@@ -25,7 +25,7 @@ func (g *Graph) checkNode(n *Node) error {
 		s := &n.Slots[i]
 		target := &g.nodes[s.Link.Node]
 		switch {
-		case s.isField() != (i >= int(n.wide)) || i > int(n.wide) && n.Slots[i-1].Lo > s.Lo:
+		case s.isField() != (i >= int(n.wide)) || i > 0 && i != int(n.wide) && n.Slots[i-1].Lo > s.Lo:
 			return errors.New("its slots are out of order")
 		case s.Size <= 0 || s.Lo > s.Hi || s.Exact() != (s.Lo == s.Hi) || !s.Exact() && (int64(s.Hi)-int64(s.Lo))%int64(s.Stride) != 0:
 			return fmt.Errorf("%v is no span", s.Span)

@@ -59,7 +59,7 @@ const (
 
 // A Node is a set of objects that a graph does not tell apart. Callers must not change it.
 type Node struct {
-	Slots    []Slot // the wide ones, and then the fields by offset
+	Slots    []Slot // the wide ones by offset, and then the fields by offset
 	Sites    *Sites
 	Cause    Cause
 	Period   int32

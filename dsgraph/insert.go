@@ -78,15 +78,12 @@ func (g *Graph) insert(id NodeID, s *Slot) Cell {
 
 // find returns the index of the slot that s can be joined with, or else where s belongs.
 func (n *Node) find(s *Slot) (at int, found bool) {
-	field, end := s.isField(), int(n.wide)
-	if field {
-		at, end = n.firstField(int64(s.Lo)), len(n.Slots)
+	start, end := 0, int(n.wide)
+	if s.isField() {
+		start, end = end, len(n.Slots)
 	}
-	for ; at < end; at++ {
+	for at = n.search(start, end, int64(s.Lo)); at < end && n.Slots[at].Lo == s.Lo; at++ {
 		t := &n.Slots[at]
-		if field && t.Lo != s.Lo {
-			break
-		}
 		if t.Span == s.Span && (t.Role^s.Role)&(inherited|Stays) == 0 && joinable(s, t) {
 			return at, true
 		}
@@ -115,9 +112,8 @@ func (s *Slot) extend(t *Slot) {
 	s.Role, s.hops = s.Role|t.Role, t.hops
 }
 
-// firstField returns the index of the first field at or behind an offset.
-func (n *Node) firstField(offset int64) int {
-	lo, hi := int(n.wide), len(n.Slots)
+// search returns the index of the first slot from lo up to hi that starts at or behind an offset.
+func (n *Node) search(lo, hi int, offset int64) int {
 	for lo < hi {
 		if mid := int(uint(lo+hi) >> 1); int64(n.Slots[mid].Lo) < offset {
 			lo = mid + 1
@@ -163,16 +159,16 @@ func (n *Node) Overlapping(s Span) func(yield func(*Slot) bool) {
 		if n.Period != 0 && (lo < 0 || end > int64(n.Period)) {
 			end = Infinity // it wraps around
 		} else {
-			first = n.firstField(lo)
+			first = n.search(first, len(n.Slots), lo)
 		}
-		for i := 0; i < len(n.Slots); i++ {
-			if i == int(n.wide) {
-				if i = first; i == len(n.Slots) {
-					return
-				}
-			}
+		for i := 0; i < int(n.wide) && (n.Period != 0 || n.Slots[i].Low() < end); i++ {
 			t := &n.Slots[i]
-			if i >= first && int64(t.Lo) >= end || t.Overlaps(s, n.Period) && !yield(t) {
+			if (n.Period != 0 || t.End() > lo) && t.Overlaps(s, n.Period) && !yield(t) {
+				return
+			}
+		}
+		for i := first; i < len(n.Slots) && int64(n.Slots[i].Lo) < end; i++ {
+			if t := &n.Slots[i]; t.Overlaps(s, n.Period) && !yield(t) {
 				return
 			}
 		}

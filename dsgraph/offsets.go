@@ -37,9 +37,11 @@ func Range(lo, hi, anchor, stride int64) Offsets {
 	if hi = max(hi, stride-Far); hi >= Far {
 		hi = Far + stride - 1
 	}
-	anchor %= stride
-	lo += mod(anchor-lo, stride)
-	hi -= mod(hi-anchor, stride)
+	if stride > 1 {
+		anchor = mod(anchor, stride)
+		lo += mod(anchor-lo, stride)
+		hi -= mod(hi-anchor, stride)
+	}
 	if lo >= hi {
 		return Offsets{Lo: int32(lo), Hi: int32(lo)}
 	}
@@ -189,6 +191,9 @@ func unbounded(n int32) int64 {
 
 // GCD returns the greatest common divisor, which is |a| if b is 0.
 func GCD(a, b int64) int64 {
+	if a == 1 || b == 1 {
+		return 1
+	}
 	for b != 0 {
 		a, b = b, a%b
 	}
@@ -196,8 +201,8 @@ func GCD(a, b int64) int64 {
 }
 
 func mod(a, m int64) int64 {
-	if 0 <= a && a < m {
-		return a
+	if m&(m-1) == 0 {
+		return a & (m - 1)
 	}
 	if a %= m; a < 0 {
 		a += m

@@ -101,9 +101,11 @@ func splitFlags(name string, values []string) (all []string, err error) {
 func (p *program) options() (analysis.Options, error) {
 	opts := analysis.Options{
 		WholeProgram: p.wholeProgram,
-		Models:       model.Builtin(),
 		Logger:       &p.app.log,
 		Progress:     p.app.progress.update,
+	}
+	if len(p.models) > 0 {
+		opts.Models = model.Builtin()
 	}
 	for _, path := range p.models {
 		text, err := os.ReadFile(path)

@@ -12,6 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/dsa-analysis/dsa/analysis/model"
+
 	"github.com/dsa-analysis/dsa/passes/source"
 )
 
@@ -28,6 +30,7 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 // Main runs the command that os.Args names and returns its exit status.
 func Main() int {
+	go func() { model.Builtin().Known("") }() // indexes the tables while the input is read
 	tuneCollector()
 	var a app
 	err := errors.Join(a.rootCommand().Execute(), a.profiler.stop())
