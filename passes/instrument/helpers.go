@@ -14,9 +14,10 @@ import (
 
 // The layout of the shadows, as in the runtime's 1_shadow.c and 3_objects.c.
 const (
-	span  = 1 << 42 // the low bits of an address index each shadow
-	grain = 16      // at most one object starts in so many bytes
-	word  = 8       // the runtime takes the tags of so many bytes at a time
+	span  = 1 << 42  // the low bits of an address index each shadow
+	skew  = 0x5a3840 // each shadow starts at a multiple of this, so that it does not share cache sets with the data
+	grain = 16       // at most one object starts in so many bytes
+	word  = 8        // the runtime takes the tags of so many bytes at a time
 )
 
 // A support is the IR that is added to a module: declarations of the runtime, tables, and the
@@ -75,7 +76,7 @@ func (s *support) helper(name string, size int64, result types.Type, more []type
 
 // shadow returns the place of a helper's address in the shadow of tags (scale 1) or of writers (2).
 func shadow(f *llir.Func, b *llir.Block, scale int64, elem types.Type) value.Value {
-	base := b.NewMul(b.NewOr(b.NewAnd(f.Params[0], i64(span-1)), i64(span)), i64(scale))
+	base := b.NewMul(b.NewAdd(b.NewAnd(f.Params[0], i64(span-1)), i64(span+skew)), i64(scale))
 	return b.NewIntToPtr(b.NewAdd(base, b.NewMul(f.Params[1], i64(scale))), types.NewPointer(elem))
 }
 
@@ -148,7 +149,7 @@ func (s *support) check(size int64) *llir.Func {
 // drop returns the helper that unregisters an object.
 func (s *support) drop() *llir.Func {
 	return s.helper("drop", grain, types.Void, nil, func(f *llir.Func, b *llir.Block) {
-		record := b.NewOr(b.NewAnd(b.NewAdd(f.Params[0], f.Params[1]), i64(span-grain)), i64(4*span))
+		record := b.NewAdd(b.NewAnd(b.NewAdd(f.Params[0], f.Params[1]), i64(span-grain)), i64(4*span+3*skew))
 		store(b, constant.NewInt(types.I32, 0), b.NewIntToPtr(record, types.I32Ptr))
 		b.NewRet(nil)
 	})

@@ -33,13 +33,17 @@ typedef uint32_t u32;
 typedef uint64_t u64;
 
 // The low 42 bits of an address index each shadow. Linux keeps a program's regions apart in those
-// bits, and maps nothing of its own from SPAN to 5 * SPAN.
+// bits, and maps nothing of its own from SPAN to 6 * SPAN.
 #define SPAN ((u64)1 << 42)
 #define INDEX(address) ((address) & (SPAN - 1))
 
+// A byte and its shadows must differ in their low address bits, or they evict each other from the
+// cache, which makes a program several times slower.
+#define SKEW ((u64)0x5a3840)
+
 // For each byte, its type: zero for none, or else a code with four bits set, so that no code is
 // part of another. A load passes if no tag has a bit outside the code that it expects.
-static u8 *tags(u64 address) { return (u8 *)(SPAN + INDEX(address)); }
+static u8 *tags(u64 address) { return (u8 *)(SPAN + SKEW + INDEX(address)); }
 
 // For each byte that has a type, the number of the instruction that wrote it.
 static u16 *writers(u64 address) { return (u16 *)(2 * (u64)tags(address)); }

@@ -10,7 +10,7 @@ struct object {
   u64 size : 60;
 };
 
-static struct object *grain(u64 address) { return (struct object *)(4 * SPAN) + INDEX(address) / GRAIN; }
+static struct object *grain(u64 address) { return (struct object *)(4 * SPAN + 3 * SKEW) + INDEX(address) / GRAIN; }
 
 static u64 start_of(const struct object *o) { return (u64)(o - grain(0)) * GRAIN + o->skew; }
 

@@ -39,7 +39,7 @@ HOOK void __dsa_begin(u64 fingerprint, u64 options, u64 thread_locals, u64 objec
 static void start(int argc, char **argv, char **environment) {
   (void)argc, (void)argv;
   int saved = errno;
-  reserve(SPAN, 4 * SPAN + STRETCH);
+  reserve(SPAN, 4 * SPAN + 3 * SKEW + STRETCH);
   stretches = (struct object **)reserve(0, SPAN / STRETCH * sizeof *stretches);
   keys = (u64 *)reserve(0, ((1 << KEY_BITS) + PROBES) * sizeof *keys);
   next_free = (void (*)(void *))dlsym(RTLD_NEXT, "free");
