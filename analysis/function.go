@@ -52,10 +52,10 @@ type effect struct {
 type site struct {
 	at       ir.ID
 	class    Class
+	proposed bool // it is a site only if its callee turns out to allocate
 	size     int64
 	cell     dsgraph.Cell // null for a variable
 	loads    []int32      // of a variable: the instructions whose bytes are moved into it
-	proposed bool         // it is a site only if its callee turns out to allocate
 }
 
 // A target is a pointer that an instruction calls through, or has the library call.

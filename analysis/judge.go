@@ -8,14 +8,6 @@ import (
 	"github.com/dsa-analysis/dsa/ir"
 )
 
-func (r *Result) findWitnesses() {
-	for c := range r.graphs {
-		for _, found := range c.graph.Conflicts() {
-			r.conflicts = append(r.conflicts, r.witness(found.Conflict))
-		}
-	}
-}
-
 // witness returns the public form of a conflict. The lock must be held.
 func (r *Result) witness(c *dsgraph.Conflict) *Conflict {
 	w := r.witnesses[c]
@@ -27,12 +19,16 @@ func (r *Result) witness(c *dsgraph.Conflict) *Conflict {
 	return w
 }
 
-// placeWitnesses gives each conflict a site: one from where it arose, or else from the callers.
+// placeWitnesses lists the conflicts, each with a site from where it arose, or else from the callers.
 func (r *Result) placeWitnesses() {
 	first := map[*dsgraph.Sites]ir.ID{}
 	for c := range r.graphs {
 		for _, found := range c.graph.Conflicts() {
-			w := r.witnesses[found.Conflict]
+			if found.Via >= ViaCopy && r.witnesses[found.Conflict] == nil {
+				continue
+			}
+			w := r.witness(found.Conflict)
+			r.conflicts = append(r.conflicts, w)
 			if w.Site = r.firstSite(found.Sites, first); w.Site == ir.NoID {
 				w.Site = r.firstSite(homeOf(c.graph, dsgraph.Place{Node: found.Node}).context().Sites, first)
 			}

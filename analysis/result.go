@@ -47,7 +47,6 @@ func newResult(p *program, l *linked) *Result {
 		r.byGraph[c.graph] = c
 	}
 	r.findCalls()
-	r.findWitnesses()
 	r.judgeLiterals()
 	r.judge()
 	r.placeWitnesses()
@@ -147,7 +146,8 @@ func (r *Result) Site(at ir.ID) *Site {
 // Accesses are in ID order.
 func (r *Result) Accesses() []Access { return r.accesses }
 
-// Conflicts returns every recorded conflict, also those that are no status's witness.
+// Conflicts returns the witnesses of all sites and accesses, and the other conflicts that need no copy,
+// merge or fold.
 func (r *Result) Conflicts() []*Conflict { return r.conflicts }
 
 // Calls returns the indirect calls in ID order.

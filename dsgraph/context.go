@@ -180,7 +180,8 @@ func (g *Graph) Settle() {
 			g.findFaults(&g.nodes[id], &g.contexts[id])
 		}
 	}
-	g.scratch = nil
+	windows, _ := slices.BinarySearchFunc(g.edges, edge{}, windowsFirst)
+	g.scratch, g.edges = nil, slices.Clone(g.edges[:windows])
 }
 
 // settleEdge carries the types of all contexts along an edge, and reports whether it had to.

@@ -69,6 +69,10 @@ func (g *Graph) Solve() {
 				g.Unify(g.Cell(e.from), g.Cell(e.to))
 				e.size = 0
 			}
+			if e.kind == copying && e.from.Node != e.to.Node && len(g.escaping) == 0 {
+				g.clock++ // what a copy added at one end is nothing that it carries back
+				e.stamp = g.clock
+			}
 			g.drain()
 		}
 		slices.Reverse(g.edges) // so that a chain is followed in one round, whichever way it runs

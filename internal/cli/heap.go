@@ -15,7 +15,7 @@ const firstHeap = 128 << 20
 func tuneCollector() {
 	const (
 		defaultHeap = 4 << 20 // the runtime's first goal at 100 percent
-		leastGrowth = 8       // percent
+		leastGrowth = 10      // percent
 	)
 	if os.Getenv("GOGC") != "" {
 		return
