@@ -40,10 +40,11 @@ type application struct {
 	args    []argument
 	locals  [][]ref
 	handled []bool // by argument: the model says what becomes of it
+	owned   []owned
 }
 
 func (b *builder) applyModel(m *model.Model, args []argument, results []dsgraph.Cell, result *shape) {
-	a := application{b, args, make([][]ref, m.Locals), make([]bool, len(args))}
+	a := application{builder: b, args: args, locals: make([][]ref, m.Locals), handled: make([]bool, len(args))}
 	returns := false
 	for i := range m.Effects {
 		if e := &m.Effects[i]; e.Kind != model.Return {
@@ -66,6 +67,7 @@ func (b *builder) applyModel(m *model.Model, args []argument, results []dsgraph.
 			b.g.Escape(results[i].Node, cause(Forged, b.at))
 		}
 	}
+	a.fillGaps()
 	for i, arg := range args {
 		if !arg.isPointer && !a.handled[i] {
 			b.expose(arg.refs)
@@ -135,6 +137,7 @@ func (a *application) touch(refs []ref, s dsgraph.Slot, flags Flags) dsgraph.Cel
 		return dsgraph.Cell{}
 	}
 	a.note(refs, flags)
+	a.noteTyped(refs, s)
 	return a.add(refs, s, flags)
 }
 
@@ -201,11 +204,10 @@ func (a *application) pointer(x *model.Expr) []ref {
 	case model.New:
 		c = a.allocate(a.count(x.N))
 	case model.Temp:
-		c = a.g.NewNode()
-		a.g.Mark(c.Node, Unknown)
+		c = a.own(a.g.NewNode())
 	case model.Static:
 		c, _ = a.g.Anchor(dsgraph.Anchor{Index: a.statics[x.Name]})
-		a.g.Mark(c.Node, Unknown)
+		a.own(c)
 	case model.Text:
 		c = a.g.NewNode()
 		a.g.Allocate(c, a.text, -1, Unknown)

@@ -158,6 +158,7 @@ func dump(m *ir.Module) []string {
 		}
 		if f, in := m.Instr(id); f != nil {
 			tag, _ := m.TBAA(in.TBAA)
+			tag.Struct = 0 // a position in the text
 			line += fmt.Sprint(tag)
 		} else if v, ok := m.GlobalVariable(id); ok {
 			line += describeVariable(m, nil, v)
