@@ -133,7 +133,10 @@ func TestTBAA(t *testing.T) {
 	} {
 		m := parse(t, body("load i32, ptr %p, !tbaa !0")+nodes)
 		tag, ok := m.TBAA(m.Globals[0].Body.Instrs[0].TBAA)
-		expect(t, nodes, fmt.Sprint(tag, ok), want)
+		if (tag.Struct != 0) != (tag.Base != tag.Access) {
+			t.Errorf("%+v: a tag has a struct if its base is not its access", tag)
+		}
+		expect(t, nodes, fmt.Sprintf("{%s %s %d %v} %t", tag.Base, tag.Access, tag.Offset, tag.Path, ok), want)
 	}
 }
 
