@@ -174,13 +174,13 @@ func (r *Result) judge() {
 }
 
 func (r *Result) judgeFunction(fn *function, decided map[ir.ID]allocating) {
-	g, first, start := fn.component.graph, len(r.accesses), int32(0)
-	for _, a := range fn.accesses {
+	g, first := fn.component.graph, len(r.accesses)
+	for i, a := range fn.accesses {
 		judged := Access{At: a.at, Direct: a.direct}
-		for _, t := range fn.spans[start:a.end] {
+		for _, t := range fn.touches(i) {
 			judged.Status = judged.or(r.statusOf(homeOf(g, dsgraph.Place{Node: t.node, Offsets: t.Offsets}), t.Size))
 		}
-		r.accesses, start = append(r.accesses, judged), a.end
+		r.accesses = append(r.accesses, judged)
 	}
 	accesses, statuses := r.accesses[first:], make([]Status, len(fn.sites))
 	byClass := map[*int32]Status{}
