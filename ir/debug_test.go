@@ -11,7 +11,7 @@ import (
 )
 
 func TestPosition(t *testing.T) {
-	m := parse(t, "!0 = !{}", read(t, "testdata/debug.ll"))
+	m := parse(t, "!0 = !{}", testenv.Read(t, "testdata/debug.ll"))
 	for id, want := range map[ir.ID]string{
 		lookup(t, m, "counts"):      "/src/shäpe.c:2:0 ",
 		lookup(t, m, "area"):        "/src/shäpe.c:4:0 area",
@@ -33,7 +33,7 @@ func describeVariables(m *ir.Module, f *ir.Function) string {
 }
 
 func TestVariables(t *testing.T) {
-	m := parse(t, read(t, "testdata/debug.ll"))
+	m := parse(t, testenv.Read(t, "testdata/debug.ll"))
 	expect(t, "locals", describeVariables(m, m.Globals[lookup(t, m, "area")].Body), `area:copy:5 struct Shape/8 at %copy before 1
 area:shape:4 pointer/8 arg 1 %shape before 1
 area:copy:5 struct Shape/8 part %side before 1`)
@@ -55,7 +55,7 @@ func TestDebugIntrinsics(t *testing.T) {
 }
 
 func TestSignatureAndCasts(t *testing.T) {
-	m := parse(t, read(t, "testdata/debug.ll"))
+	m := parse(t, testenv.Read(t, "testdata/debug.ll"))
 	id := lookup(t, m, "area")
 	result, params, _ := m.Signature(id)
 	if len(params) != 2 || params[1] != nil {
@@ -141,7 +141,7 @@ func TestTBAA(t *testing.T) {
 }
 
 func TestConcurrentUse(t *testing.T) {
-	text := read(t, "testdata/debug.ll")
+	text := testenv.Read(t, "testdata/debug.ll")
 	want, m := strings.Join(dump(parse(t, text)), "\n"), parse(t, text)
 	var group sync.WaitGroup
 	for range 8 {

@@ -2,7 +2,6 @@ package ir_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -25,15 +24,6 @@ func parse(tb testing.TB, texts ...string) *ir.Module {
 		tb.Fatal(err)
 	}
 	return m
-}
-
-func read(tb testing.TB, path string) string {
-	tb.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	return string(text)
 }
 
 func lookup(tb testing.TB, m *ir.Module, name string) ir.ID {

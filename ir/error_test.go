@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dsa-analysis/dsa/internal/testenv"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
@@ -90,7 +91,7 @@ func TestFirstFaultWins(t *testing.T) {
 
 // A file that is cut off is refused, unless what is left is whole.
 func TestTruncation(t *testing.T) {
-	text := read(t, "testdata/debug.ll")
+	text := testenv.Read(t, "testdata/debug.ll")
 	for end := strings.Index(text, "\n@") + 2; end < len(strings.TrimSpace(text)); end++ {
 		if m, err := ir.Parse(t.Context(), sources(text[:end])...); err == nil && len(m.Globals) > 1 {
 			t.Errorf("accepted a file that ends in %q", text[end-20:end])

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/dsa-analysis/dsa/internal/testenv"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
@@ -64,7 +65,7 @@ func checkFunction(t *testing.T, m *ir.Module, f *ir.Function) {
 // FuzzParse reads files, which form feeds separate. They must give a sound module or an error with a place.
 func FuzzParse(f *testing.F) {
 	for path := range samples {
-		f.Add(relay(read(f, path), " "))
+		f.Add(relay(testenv.Read(f, path), " "))
 	}
 	for _, fault := range faults {
 		f.Add(fault.text)

@@ -6,11 +6,12 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/dsa-analysis/dsa/internal/testenv"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
 func TestOperandText(t *testing.T) {
-	m := parse(t, read(t, "testdata/opaque.ll"))
+	m := parse(t, testenv.Read(t, "testdata/opaque.ll"))
 	text := func(s ir.Span) string { return m.Files[0].Text[s.Start:s.End] }
 	for _, test := range []struct {
 		function, name string
@@ -30,7 +31,7 @@ func TestOperandText(t *testing.T) {
 }
 
 func TestTypeText(t *testing.T) {
-	m := parse(t, read(t, "testdata/typed.ll"))
+	m := parse(t, testenv.Read(t, "testdata/typed.ll"))
 	for id, want := range map[ir.ID]string{
 		lookup(t, m, "entry"):          "i8**",
 		lookup(t, m, "count"):          "%word",

@@ -48,7 +48,7 @@ func checkVariants(t *testing.T, text string) {
 
 func TestLayoutOfText(t *testing.T) {
 	for path := range samples {
-		t.Run(path, func(t *testing.T) { checkVariants(t, read(t, path)) })
+		t.Run(path, func(t *testing.T) { checkVariants(t, testenv.Read(t, path)) })
 	}
 }
 
@@ -82,7 +82,7 @@ func TestCorpus(t *testing.T) {
 	}
 	err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
 		if filepath.Ext(path) == ".ll" {
-			t.Run(path, func(t *testing.T) { checkVariants(t, read(t, path)) })
+			t.Run(path, func(t *testing.T) { checkVariants(t, testenv.Read(t, path)) })
 		}
 		return err
 	})

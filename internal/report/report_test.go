@@ -13,20 +13,12 @@ import (
 
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/internal/report"
+	"github.com/dsa-analysis/dsa/internal/testenv"
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
 )
 
 var update = flag.Bool("update", false, "rewrite the snapshots")
-
-func read(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
-}
 
 func analyze(t *testing.T, name, text string) *typesafety.Report {
 	t.Helper()
@@ -46,7 +38,7 @@ const mixed = "testdata/mixed.ll"
 // static returns the report of mixed.ll, in which each of some strings is replaced by the next.
 func static(t *testing.T, replacements ...string) *report.Document {
 	t.Helper()
-	return report.Static(analyze(t, mixed, strings.NewReplacer(replacements...).Replace(read(t, mixed))))
+	return report.Static(analyze(t, mixed, strings.NewReplacer(replacements...).Replace(testenv.Read(t, mixed))))
 }
 
 func write(t *testing.T, d *report.Document, opts report.Options) string {
@@ -80,7 +72,7 @@ func pageData(page string) string {
 }
 
 func TestSnapshots(t *testing.T) {
-	verdicts := analyze(t, mixed, read(t, mixed))
+	verdicts := analyze(t, mixed, testenv.Read(t, mixed))
 	d, first := report.Static(verdicts), slices.Collect(verdicts.Findings())[0]
 	run := report.Observed(verdicts.Names, []*typesafety.Finding{first, first}, []report.Count{{Key: "checks", Text: "Checks", Value: 1, Of: 4}})
 	for name, got := range map[string]string{
@@ -99,7 +91,7 @@ func TestSnapshots(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		if want := read(t, path); got != want {
+		if want := testenv.Read(t, path); got != want {
 			t.Errorf("%s differs (go test -update accepts it):\n%s", path, got)
 		}
 	}

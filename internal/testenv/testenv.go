@@ -56,3 +56,13 @@ func Write(tb testing.TB, name, text string) string {
 	}
 	return path
 }
+
+// Read returns the text of a file that must exist.
+func Read(tb testing.TB, path string) string {
+	tb.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return string(text)
+}

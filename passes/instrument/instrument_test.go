@@ -101,15 +101,6 @@ func native(t *testing.T, limit time.Duration, text string) (string, int) {
 	return execute(t, limit, program)
 }
 
-func read(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
-}
-
 func TestConflictsAreTheSameWithAndWithoutPruning(t *testing.T) {
 	for _, name := range []string{"routes.c", "thrown.cpp", "crash.c"} {
 		for _, level := range []string{"-O0", "-O2"} {
@@ -117,7 +108,7 @@ func TestConflictsAreTheSameWithAndWithoutPruning(t *testing.T) {
 				t.Parallel()
 				path := filepath.Join("testdata", name)
 				var want []int
-				for i, line := range strings.Split(read(t, path), "\n") {
+				for i, line := range strings.Split(testenv.Read(t, path), "\n") {
 					if strings.HasSuffix(line, "// conflict") {
 						want = append(want, i+1)
 					}
@@ -166,7 +157,7 @@ void MAYALIAS(void) {} void NOALIAS(void) {} void TYPESAFE(void) {} void TYPEUNS
 		t.Fatal(err)
 	}
 	for i, path := range paths {
-		text := read(t, path)
+		text := testenv.Read(t, path)
 		if strings.Contains(text, "// native: no") || strings.Contains(text, "// flags:") || strings.Contains(text, "UNSEEN") {
 			continue
 		}

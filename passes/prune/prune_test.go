@@ -60,15 +60,6 @@ func mustPrune(t testing.TB, text string, tracker *prune.Tracker, opts analysis.
 	return once
 }
 
-func read(t testing.TB, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
-}
-
 // standIn compiles the stand-in for a tracker's runtime.
 func standIn(t *testing.T, name string) string {
 	t.Helper()
@@ -98,7 +89,7 @@ func sameAnswers(t *testing.T, clang, before, after, runtime string) {
 // TestPrograms prunes each program under testdata/TRACKER. A call that pruning decides on is marked
 // "// want RULE" or "// want ACTION", and a variable that outlives its frame "// outlives".
 func TestPrograms(t *testing.T) {
-	custom, err := prune.Parse("custom", read(t, "testdata/custom/custom.tracker"))
+	custom, err := prune.Parse("custom", testenv.Read(t, "testdata/custom/custom.tracker"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -111,7 +102,7 @@ func TestPrograms(t *testing.T) {
 					t.Parallel()
 					text := testenv.Compile(t, build[0], file, build[1], "-g", "-Itestdata/runtime")
 					r := mustPrune(t, text, tracker, analysis.Options{WholeProgram: true})
-					checkMarks(t, r, strings.Split(read(t, file), "\n"))
+					checkMarks(t, r, strings.Split(testenv.Read(t, file), "\n"))
 					sameAnswers(t, build[0], text, r.output, runtime)
 				})
 			}
@@ -155,7 +146,7 @@ func TestHalo(t *testing.T) {
 	for _, file := range []string{"halo-O0.ll", "halo-O2.ll"} {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
-			text := read(t, "testdata/typeart/"+file)
+			text := testenv.Read(t, "testdata/typeart/"+file)
 			r := mustPrune(t, text, prune.Builtin("typeart"), analysis.Options{})
 			if needed, idle := counts(r.output); needed != 4 || idle != 0 {
 				t.Errorf("%d needed and %d idle arrays stay registered, want 4 and 0", needed, idle)
