@@ -2,12 +2,11 @@ package dsgraph
 
 import "slices"
 
-// flowFrom returns the flow of an edge that leaves a node, if there is one.
-func (e *edge) flowFrom(id NodeID) (flow, bool) {
-	if e.from.Node == id {
-		return e.flow, true
+// flows yields the ways in which an edge moves bytes: one for a copy, and both for a window.
+func (e *edge) flows(yield func(flow) bool) {
+	if yield(e.flow) && e.kind != copying {
+		yield(e.reverse())
 	}
-	return e.reverse(), e.kind != copying
 }
 
 // bridge adds an edge for each way through dead nodes, since callers get none of those. It reports
@@ -16,11 +15,11 @@ func (d *divider) bridge() bool {
 	var bridges []edge
 	for i := range d.edges {
 		e := &d.edges[i]
-		for _, start := range [...]NodeID{e.from.Node, e.to.Node} {
-			f, ok := e.flowFrom(start)
-			if !ok || d.nodes[start].state == dead || d.nodes[f.to.Node].state != dead {
+		for f := range e.flows {
+			if d.nodes[f.from.Node].state == dead || d.nodes[f.to.Node].state != dead {
 				continue
 			}
+			var ok bool
 			if bridges, ok = d.appendBridges(bridges, f, int32(i)); !ok {
 				d.raise(f.to.Node, shared)
 				return false
@@ -35,23 +34,45 @@ func (d *divider) bridge() bool {
 	return true
 }
 
+// A route is a flow through dead nodes.
+type route struct {
+	flow
+	at     Origin // of its last edge
+	window int32  // the index of its last edge if that is a window, or else -1
+}
+
+func (d *divider) routeOver(f flow, index int32) route {
+	e := &d.edges[index]
+	if e.kind == copying || e.from.Node == e.to.Node {
+		index = -1
+	}
+	return route{f, e.at, index}
+}
+
 func (d *divider) appendBridges(bridges []edge, first flow, index int32) ([]edge, bool) {
-	ways, last := []flow{first}, []int32{index}
-	for i := 0; i < len(ways); i++ {
-		through := ways[i].to.Node
-		if d.nodes[through].state != dead {
-			bridges = append(bridges, edge{flow: ways[i], at: d.edges[last[i]].at})
+	routes := []route{d.routeOver(first, index)}
+	for i := 0; i < len(routes); i++ {
+		r := routes[i]
+		through := &d.nodes[r.to.Node]
+		if through.state != dead {
+			bridges = append(bridges, edge{flow: r.flow, at: r.at})
 			continue
 		}
-		for _, j := range d.touch[through] {
-			next, ok := d.edges[j].flowFrom(through)
-			if !ok || j == last[i] && next.kind != copying && next.from.Node != next.to.Node {
-				continue
+		for _, j := range d.touch[r.to.Node] {
+			if j == r.window && !through.shuffled {
+				continue // the bytes would go back to where they came from
 			}
-			if way, ok := ways[i].then(next, d.nodes[through].Period); ok && !slices.Contains(ways, way) {
-				ways, last = append(ways, way), append(last, j)
+			for next := range d.edges[j].flows {
+				if next.from.Node != r.to.Node {
+					continue
+				}
+				f, ok := r.then(next, through.Period)
+				longer := d.routeOver(f, j)
+				if ok && !slices.ContainsFunc(routes, func(r route) bool { return r.flow == f && (r.window < 0 || r.window == longer.window) }) {
+					routes = append(routes, longer)
+				}
 			}
-			if len(ways) > maxRelays {
+			if len(routes) > d.limits.Routes {
 				return nil, false
 			}
 		}

@@ -18,7 +18,7 @@ func (g *Graph) compact(summaries []Summary) (*Graph, []Cell) {
 			moved[id] = Cell{moved[parent.Node].Node, parent.Offset}
 		}
 	}
-	c := &Graph{closed: true, single: g.single, nodes: make([]Node, 1, nodes), conflicts: g.conflicts, calls: g.calls, clock: g.clock}
+	c := &Graph{limits: g.limits, closed: true, single: g.single, nodes: make([]Node, 1, nodes), conflicts: g.conflicts, calls: g.calls, clock: g.clock}
 	// The slots of the shared nodes lie apart, so that they can be dropped once they are published.
 	all := [...][]Slot{make([]Slot, 0, slots[0]), make([]Slot, 0, slots[1])}
 	for id := 1; id < len(g.nodes); id++ {

@@ -2,11 +2,6 @@ package dsgraph
 
 import "slices"
 
-const (
-	maxFaults = 48  // of a node; further ones widen the last
-	maxListed = 256 // sites of an escaped node that are passed down; External stands for them anyway
-)
-
 // A Fault is some bytes that are not safe: it has a conflict, or else a cause.
 type Fault struct {
 	Span
@@ -75,13 +70,13 @@ func (g *Graph) Inherit(caller *Graph, pairs []Pair) {
 	for _, pair := range pairs {
 		home, p := caller.Home(pair.Caller.Place(Offsets{}))
 		c, from := &g.contexts[pair.Callee], &home.contexts[p.Node]
-		c.share(from)
+		c.share(from, g.limits)
 		if len(c.Faults) == 0 && (p.Lo == 0 || len(from.Faults) == 1 && from.Faults[0].Span == Everything) {
 			c.Faults, c.borrowed = from.Faults, true
 		} else if len(from.Faults) > 0 && (p.Lo != 0 || &c.Faults[0] != &from.Faults[0]) {
 			for _, f := range from.Faults {
 				f.Offsets = f.Sub(p.Offsets)
-				c.add(f)
+				c.add(f, g.limits)
 			}
 		}
 		if g.nodes[pair.Callee].watch {
@@ -91,11 +86,11 @@ func (g *Graph) Inherit(caller *Graph, pairs []Pair) {
 }
 
 // share adds what holds for all bytes of another node.
-func (c *Context) share(from *Context) {
+func (c *Context) share(from *Context, limits *Limits) {
 	if c.Flags |= from.Flags; c.Cause.Kind == NoCause {
 		c.Cause = from.Cause
 	}
-	if from.Sites != nil && (from.Sites.weight <= maxListed || !from.covered) {
+	if from.Sites != nil && (int(from.Sites.weight) <= limits.ListedSites || !from.covered) {
 		c.Sites = from.Sites.Union(c.Sites)
 	}
 }
@@ -108,7 +103,7 @@ func (c *Context) own() []Fault {
 	return c.Faults
 }
 
-func (c *Context) add(f Fault) {
+func (c *Context) add(f Fault, limits *Limits) {
 	last := -1
 	for i := range c.Faults {
 		old := &c.Faults[i]
@@ -122,7 +117,7 @@ func (c *Context) add(f Fault) {
 			return
 		}
 	}
-	if len(c.Faults) < maxFaults || last < 0 {
+	if len(c.Faults) < limits.Faults || last < 0 {
 		c.Faults = append(c.own(), f)
 	} else {
 		old := &c.own()[last]
@@ -150,7 +145,7 @@ func (g *Graph) addTypes(id NodeID, slots []Slot, role Role) {
 		if role == inherited {
 			s.hops = 0
 		}
-		if s.Role = role; s.hops > maxHops || g.nodes[id].wide > maxWide {
+		if s.Role = role; int(s.hops) > g.limits.Hops || int(g.nodes[id].wide) > g.limits.WideSlots {
 			s.Span, s.Type = Everything, Fragment
 		}
 		g.insert(id, s)
@@ -167,7 +162,7 @@ func (g *Graph) Settle() {
 		home, p := g.Home(Place{Node: parent})
 		from := home.contexts[p.Node]
 		from.Flags &= storage
-		g.contexts[window].share(&from)
+		g.contexts[window].share(&from, g.limits)
 	})
 	for again := true; again; {
 		again = false
@@ -192,9 +187,9 @@ func (g *Graph) settleEdge(e *edge) bool {
 	first := e.stamp == 0
 	g.clock++
 	g.At, e.stamp = e.at, g.clock
-	for _, start := range [...]NodeID{e.from.Node, e.to.Node} {
-		f, ok := e.flowFrom(start)
-		if n := &g.nodes[start]; !ok || !g.settles(f) || n.state == shared && !first {
+	for f := range e.flows {
+		start := f.from.Node
+		if n := &g.nodes[start]; !g.settles(f) || n.state == shared && !first {
 			continue
 		}
 		var home *Graph
@@ -224,7 +219,7 @@ func (g *Graph) findFaults(n *Node, c *Context) {
 				f.Span = Everything
 			}
 		}
-		c.add(f)
+		c.add(f, g.limits)
 	}
 }
 

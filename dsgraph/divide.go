@@ -2,15 +2,8 @@ package dsgraph
 
 import "slices"
 
-// The limits on a summary. What is past them is shared, which merges its calling contexts.
-const (
-	maxWeight   = 1500 // of what one formal reaches, in slots
-	nodeWeight  = 10
-	maxEdges    = 400
-	maxCalls    = 16
-	maxRelays   = 64  // flows that one edge is continued into through dead nodes
-	lightWeight = 160 // a summary above it shares its escaped nodes, which lose no verdict by it
-)
+// nodeWeight is what a node costs to clone, in slots.
+const nodeWeight = 10
 
 // A divider sorts the nodes of a solved graph into dead, live and shared.
 type divider struct {
@@ -118,18 +111,18 @@ func (d *divider) weigh(id NodeID, limit int, each func(NodeID)) (weight int) {
 // slim shares what a formal reaches, or a part of it, if that is too much to clone.
 func (d *divider) slim(s *Summary, id NodeID) {
 	var escaped []NodeID
-	weight := d.weigh(id, maxWeight, func(id NodeID) {
+	weight := d.weigh(id, d.limits.SummaryWeight, func(id NodeID) {
 		if n := &d.nodes[id]; n.Escaped() && len(n.Slots) > 0 {
 			escaped = append(escaped, id)
 		}
 	})
-	if weight > lightWeight && len(escaped) > 0 {
+	if weight > d.limits.LightWeight && len(escaped) > 0 {
 		for _, id := range escaped {
 			d.raise(id, shared)
 		}
-		weight = d.weigh(id, maxWeight, func(NodeID) {})
+		weight = d.weigh(id, d.limits.SummaryWeight, func(NodeID) {})
 	}
-	if weight > maxWeight {
+	if weight > d.limits.SummaryWeight {
 		d.raise(id, shared)
 		s.Merged = true
 	}
@@ -178,7 +171,7 @@ func (d *divider) divideCalls() {
 		carried = false
 		d.epoch++
 		d.calls = slices.DeleteFunc(d.calls, func(c Call) bool {
-			if len(s.calls) == maxCalls || !d.reachesLive(&c) {
+			if len(s.calls) == d.limits.SummaryCalls || !d.reachesLive(&c) {
 				return false
 			}
 			for cell := range c.cells {
@@ -237,7 +230,7 @@ func (d *divider) collectEdges() bool {
 		}
 		s.edges = nil
 		d.epoch++
-		for j := 0; j < len(roots) && len(s.edges) <= maxEdges; j++ {
+		for j := 0; j < len(roots) && len(s.edges) <= d.limits.SummaryEdges; j++ {
 			d.walk(roots[j], false, func(id NodeID) bool {
 				if !d.visit(id) {
 					return false
@@ -253,7 +246,7 @@ func (d *divider) collectEdges() bool {
 				return true
 			})
 		}
-		if len(s.edges) > maxEdges {
+		if len(s.edges) > d.limits.SummaryEdges {
 			for _, id := range reached {
 				d.raise(id, shared)
 			}
@@ -268,9 +261,9 @@ func (d *divider) watchSources() {
 	d.single = len(d.entries) == 1
 	d.closed = true // nothing may merge any more
 	for _, e := range d.edges {
-		for _, start := range [...]NodeID{e.from.Node, e.to.Node} {
-			if f, ok := e.flowFrom(start); ok && d.nodes[start].state == live && d.settles(f) {
-				d.insert(start, &Slot{Span: f.source(), Role: watched, At: e.at})
+		for f := range e.flows {
+			if d.nodes[f.from.Node].state == live && d.settles(f) {
+				d.insert(f.from.Node, &Slot{Span: f.source(), Role: watched, At: e.at})
 			}
 		}
 	}

@@ -5,9 +5,6 @@ import (
 	"slices"
 )
 
-// maxHops is the most copies that a slot goes through. More mean a cycle that shifts it each time.
-const maxHops = 24
-
 type edgeKind uint8
 
 const (
@@ -66,6 +63,9 @@ func (g *Graph) Solve() {
 			g.clock++
 			g.At, e.stamp, again = e.at, g.clock, true
 			if leaves || !g.follow(e.flow) {
+				if !leaves {
+					g.nodes[e.from.Node].shuffled = true
+				}
 				g.Unify(g.Cell(e.from), g.Cell(e.to))
 				e.size = 0
 			}
@@ -89,6 +89,9 @@ func (g *Graph) tidy() {
 	for _, e := range g.edges {
 		e.from, e.to = g.findPlace(e.from), g.findPlace(e.to)
 		e.from.Offsets, e.to.Offsets = e.from.reduce(g.nodes[e.from.Node].Period), e.to.reduce(g.nodes[e.to.Node].Period)
+		if e.size != 0 && e.kind == copying && e.from == e.to {
+			g.nodes[e.from.Node].shuffled = true
+		}
 		if e.size == 0 || e.from == e.to && e.from.Exact() || g.nodes[e.from.Node].lost() && g.nodes[e.to.Node].lost() && e.kind == copying {
 			continue
 		}
@@ -143,7 +146,7 @@ func (g *Graph) carry(f flow) bool {
 	}
 	g.scratch = both
 	for i := range both {
-		if both[i].hops > maxHops {
+		if int(both[i].hops) > g.limits.Hops {
 			return false
 		}
 		if i < len(forwards) {

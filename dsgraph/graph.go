@@ -70,6 +70,7 @@ type Node struct {
 
 	state    state
 	retained bool  // the formals reach it
+	shuffled bool  // a copy moves bytes within it, between offsets that it does not tell apart
 	watch    bool  // a slot is watched
 	wide     int32 // how many slots are not fields
 	end      int32
@@ -86,6 +87,7 @@ func (n *Node) Escaped() bool { return n.Cause.Kind != NoCause }
 type Graph struct {
 	At Origin // what is being added, for the record
 
+	limits    *Limits
 	nodes     []Node
 	parents   []Cell // where offset 0 of each node went; the zero Cell while it stands for itself
 	edges     []edge
@@ -114,8 +116,11 @@ type Graph struct {
 }
 
 // New returns an empty graph.
-func New() *Graph {
-	g := &Graph{anchorAt: map[Anchor]Cell{}}
+func New() *Graph { return NewWithLimits(DefaultLimits()) }
+
+// NewWithLimits returns an empty graph with other limits than the default ones.
+func NewWithLimits(limits Limits) *Graph {
+	g := &Graph{limits: &limits, anchorAt: map[Anchor]Cell{}}
 	g.Reset()
 	return g
 }

@@ -1,9 +1,5 @@
 package dsgraph
 
-// maxWide is the most strided or long slots that a node has before it is folded. Each is looked at
-// whenever a slot is added.
-const maxWide = 512
-
 // A Use is one side of a conflict.
 type Use struct {
 	At           Origin
@@ -70,7 +66,7 @@ func (g *Graph) insert(id NodeID, s *Slot) Cell {
 	for t := range n.Overlapping(s.Span) {
 		g.meet(id, s, t)
 	}
-	if n.wide > maxWide && !g.closed {
+	if int(n.wide) > g.limits.WideSlots && !g.closed {
 		g.unify(Cell{Node: id}, Cell{id, 1})
 	}
 	return s.Link

@@ -78,6 +78,7 @@ func (n *Node) used() bool { return n.Sites != nil || len(n.Slots) > 0 }
 func (g *Graph) absorb(into Cell, from *Node) {
 	n := &g.nodes[into.Node]
 	n.Sites, n.Flags, n.reach = n.Sites.Union(from.Sites), n.Flags|from.Flags, max(n.reach, from.reach)
+	n.shuffled = n.shuffled || from.shuffled
 	if from.Start > -Far {
 		n.Start = max(n.Start, Size(int64(from.Start)+int64(into.Offset)))
 	}

@@ -70,7 +70,7 @@ func index(b *builder, s statement) {
 // member indexes an array in the middle of a structure.
 func member(b *builder, s statement) {
 	before, count := choose(b, 1, 2), choose(b, 2, 3)
-	name := b.value("getelementptr { [%d x i64], [%d x ptr], i64 }, ptr %s, i64 0, i32 1, i64 %s", before, count, b.values[s.b], b.unknown())
+	name := b.value("getelementptr %%struct.holder%d%d, ptr %s, i64 0, i32 1, i64 %s", before, count, b.values[s.b], b.unknown())
 	b.set(s.a, name, func(f *frame) pointer {
 		p := f.registers[s.b].add(before * word)
 		if !p.fits(count * word) {

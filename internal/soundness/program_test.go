@@ -78,7 +78,7 @@ func (b *builder) set(register int, name string, compute func(*frame) pointer) {
 	b.do(func(f *frame) { f.registers[register] = compute(f) })
 }
 
-func choose[T any](b *builder, choices ...T) T { return choices[b.random.IntN(len(choices))] }
+func choose[T any](b *builder, choices ...T) T { return pick(b.random, choices...) }
 
 var (
 	variables = []string{"@plain", "@linked", "@table"}
@@ -87,6 +87,11 @@ var (
 
 func build(program []statement) *builder {
 	b := &builder{}
+	for before := 1; before <= 2; before++ {
+		for count := 2; count <= 3; count++ {
+			b.emit("%%struct.holder%d%d = type { [%[1]d x i64], [%[2]d x ptr], i64 }", before, count)
+		}
+	}
 	b.variable("@plain", "global")
 	b.variable("@linked", "global", "@plain", "@f1")
 	b.variable("@table", "constant", "@f2", "@linked", "@f3")
@@ -122,9 +127,9 @@ func (b *builder) define(name string, create func(*machine) pointer) {
 }
 
 func (b *builder) function(name string, statements []statement) {
-	own, parameters := &body{}, 2
+	own, passed := &body{}, 2
 	if name == "@main" {
-		parameters = 0
+		passed = 0
 		b.emit("define ptr @main() {")
 	} else {
 		b.emit("define internal ptr %s(ptr %%p, ptr %%q) {", name)
@@ -136,7 +141,7 @@ func (b *builder) function(name string, statements []statement) {
 		return p
 	})
 	b.body, b.values = own, [registers]string{"%p", "%q"}
-	for register := parameters; register < registers; register++ {
+	for register := passed; register < registers; register++ {
 		local(b, statement{a: register})
 	}
 	for _, s := range statements {

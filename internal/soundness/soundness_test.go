@@ -1,7 +1,6 @@
 package soundness
 
 import (
-	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,21 +11,16 @@ import (
 	"github.com/dsa-analysis/dsa/passes/markers"
 )
 
-var (
-	programs  = flag.Uint64("programs", 2000, "how many programs to generate")
-	firstSeed = flag.Uint64("seed", 0, "the seed of the first program")
-)
-
 const runs = 6 // of each program
 
 func TestAnalysisCoversEveryRun(t *testing.T) {
 	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
 		program := generate(seed)
-		if contradiction(t, program) == nil {
+		if contradiction(t, program, seed) == nil {
 			continue
 		}
-		program = shrink(program, func(p []statement) bool { return contradiction(t, p) != nil })
-		t.Fatalf("seed %d: %v\n%s", seed, contradiction(t, program), strings.Join(build(program).lines, "\n"))
+		program = shrink(program, func(p []statement) bool { return contradiction(t, p, seed) != nil })
+		t.Fatalf("seed %d: %v\n%s", seed, contradiction(t, program, seed), strings.Join(build(program).lines, "\n"))
 	}
 }
 
@@ -41,19 +35,11 @@ func shrink(program []statement, fails func([]statement) bool) []statement {
 }
 
 // contradiction returns the first claim about a program that a run refutes, or nil.
-func contradiction(t *testing.T, program []statement) error {
+func contradiction(t *testing.T, program []statement, seed uint64) error {
 	t.Helper()
 	b := build(program)
-	text := strings.Join(b.lines, "\n")
-	m, err := ir.Parse(t.Context(), ir.Source{Name: "generated.ll", Text: text})
+	result, err := analyze(t, strings.Join(b.lines, "\n"), seed)
 	if err != nil {
-		t.Fatalf("%v\n%s", err, text)
-	}
-	result, err := analysis.Analyze(t.Context(), m, analysis.Options{WholeProgram: true})
-	if err != nil {
-		return err
-	}
-	if err := result.Check(); err != nil {
 		return err
 	}
 	c, err := newClaims(result)
