@@ -1,6 +1,9 @@
 package ir
 
-import "sync"
+import (
+	"reflect"
+	"sync"
+)
 
 // A debugCache holds what has been read of a module's metadata.
 type debugCache struct {
@@ -10,9 +13,18 @@ type debugCache struct {
 	casts     memo[[]*DebugType] // by compile unit
 	tags      memo[*TBAATag]
 	tbaaTypes memo[*TBAAType]
+	derived   sync.Map // for each Go type T, a func() T
+}
 
-	indexOnce   sync.Once
-	definitions map[string]MD // composite types, by identifier
+// Derived returns the one value of type T that belongs to m, and calls build for it the first time.
+// An index of the whole module is kept this way, so that all its users share it.
+func Derived[T any](m *Module, build func() T) T {
+	key := reflect.TypeFor[T]()
+	get, ok := m.debug.derived.Load(key)
+	if !ok {
+		get, _ = m.debug.derived.LoadOrStore(key, sync.OnceValue(build))
+	}
+	return get.(func() T)()
 }
 
 // A memo remembers what was made of each node. It may be used from many goroutines.
@@ -36,7 +48,9 @@ type debugNode struct {
 	size, offset                  int64 // in bits
 	count, lowerBound, upperBound field
 	flags                         field
-	dynamic                       bool // its offset, or the place of its data, is computed at run time
+	value                         int64 // of an enumerator
+	exportsSymbols                bool  // it is an inline namespace
+	dynamic                       bool  // its offset, or the place of its data, is computed at run time
 
 	scope, file, inlinedAt, unit  MD
 	typ, baseType, variable, expr MD
@@ -73,7 +87,12 @@ func (n *debugNode) set(f field) {
 	case "size":
 		n.size = max(f.num, 0)
 	case "offset":
-		n.offset, n.dynamic = max(f.num, 0), n.dynamic || f.node != 0
+		n.offset = max(f.num, 0)
+		n.dynamic = n.dynamic || f.node != 0
+	case "value":
+		n.value = f.num
+	case "exportSymbols":
+		n.exportsSymbols = f.text == "true"
 	case "dataLocation":
 		n.dynamic = n.dynamic || f.node != 0
 	case "count":

@@ -11,8 +11,16 @@ type DebugVar struct {
 	Arg     int   // its place among the source parameters, from 1; 0 for any other variable
 	At      int32 // the index of the instruction before which the tie is made
 
-	module *Module
-	scope  MD
+	module      *Module
+	node, scope MD
+}
+
+// Position returns where v is declared.
+func (v DebugVar) Position() Position {
+	if v.node == 0 {
+		return Position{}
+	}
+	return *v.module.scope(v.node, maxNesting)
 }
 
 // Function returns the function that declares v, as [Position] names it, or "" for a true global.
@@ -33,7 +41,10 @@ func (m *Module) Variables(f *Function) []DebugVar {
 	for i, r := range f.records {
 		v := &variables[i]
 		*v = *m.variable(r.variable)
-		v.Value, v.Address, v.Plain, v.At = r.value, r.address, r.plain, r.at
+		v.Value = r.value
+		v.Address = r.address
+		v.Plain = r.plain
+		v.At = r.at
 	}
 	return variables
 }
@@ -46,7 +57,9 @@ func (m *Module) GlobalVariable(id ID) (DebugVar, bool) {
 		return DebugVar{}, false
 	}
 	v := *m.variable(md)
-	v.Value, v.Address, v.Plain = Value{Kind: GlobalValue, N: int64(id)}, true, plain
+	v.Value = Value{Kind: GlobalValue, N: int64(id)}
+	v.Address = true
+	v.Plain = plain
 	return v, true
 }
 
@@ -62,7 +75,7 @@ func (m *Module) globalVariable(attachment MD) (variable MD, plain bool) {
 func (m *Module) variable(md MD) *DebugVar {
 	return m.debug.variables.get(md, func(md MD) *DebugVar {
 		n := m.debugNode(md)
-		return &DebugVar{Name: n.name, Type: m.debugType(n.typ), Line: n.line, Arg: n.arg, module: m, scope: n.scope}
+		return &DebugVar{Name: n.name, Type: m.debugType(n.typ), Line: n.line, Arg: n.arg, module: m, node: md, scope: n.scope}
 	})
 }
 
@@ -71,12 +84,20 @@ func (m *Module) variable(md MD) *DebugVar {
 // convention and the optimiser add, split and drop parameters, so these need not match the IR's:
 // [Module.Variables] tells which IR parameter holds which variable.
 func (m *Module) Signature(id ID) (result *DebugType, params []*DebugType, ok bool) {
-	subprogram := m.debugNode(m.Globals[id].Dbg)
-	types := m.debugTypes(m.debugNode(subprogram.typ).elements)
+	t := m.FunctionType(id)
+	if t == nil {
+		return nil, nil, false
+	}
+	types := t.Signature()
 	if len(types) == 0 {
 		return nil, nil, false
 	}
 	return types[0], types[1:], true
+}
+
+// FunctionType returns the source type of a function, or nil if debug info has none.
+func (m *Module) FunctionType(id ID) *DebugType {
+	return m.debugType(m.debugNode(m.Globals[id].Dbg).typ)
 }
 
 // CastTypes returns the types that the compile unit of f lists apart from its variables, among them

@@ -23,10 +23,13 @@ func (m *Module) TBAA(md MD) (TBAATag, bool) {
 
 // readTag reads !{base, access, offset, ...}, or a scalar type that stands for its own tag.
 func (m *Module) readTag(md MD) *TBAATag {
-	base, access, offset := md, md, int64(0)
-	switch fields := m.tuple(md); {
+	base, access := md, md
+	offset := int64(0)
+	fields := m.tuple(md)
+	switch {
 	case len(fields) >= 3 && fields[0].node != 0 && fields[1].node != 0:
-		base, access, offset = fields[0].node, fields[1].node, fields[2].num
+		base, access = fields[0].node, fields[1].node
+		offset = fields[2].num
 	case len(fields) == 0 || fields[0].kind != tokString:
 		return nil
 	}
@@ -50,7 +53,8 @@ func (m *Module) tbaaStep(md MD, offset int64) (name string, member MD, within i
 	t := m.TBAAType(md)
 	for _, f := range t.Members {
 		if f.Offset <= offset {
-			member, within = f.Type, offset-f.Offset
+			member = f.Type
+			within = offset - f.Offset
 		}
 	}
 	return t.Name, member, within
@@ -73,9 +77,12 @@ type TBAAMember struct {
 // (member, offset, size)...}. The caller must not change the result.
 func (m *Module) TBAAType(md MD) *TBAAType {
 	return m.debug.tbaaTypes.get(md, func(md MD) *TBAAType {
-		t, fields, step := &TBAAType{}, m.tuple(md), 2
+		t := &TBAAType{}
+		fields := m.tuple(md)
+		step := 2
 		if len(fields) >= 3 && fields[0].node != 0 {
-			fields, step = fields[2:], 3
+			fields = fields[2:]
+			step = 3
 		}
 		for i := 1; i+1 < len(fields); i += step {
 			t.Members = append(t.Members, TBAAMember{fields[i].node, fields[i+1].num})
