@@ -51,8 +51,8 @@ func (g *Graph) checkPair(n *Node, s, t *Slot) error {
 	}
 	if s.Link.Node != 0 && t.Link.Node != 0 {
 		// Only the globals graph knows the period of a node that a callee shares.
-		target, own := &g.nodes[s.Link.Node], Span{At(int64(s.Link.Offset)), 1}
-		if s.Link.Node != t.Link.Node || (target.state != shared || g.anchors == nil) && !own.Overlaps(Span{At(int64(t.Link.Offset)), 1}, target.Period) {
+		target, own := &g.nodes[s.Link.Node], At(int64(s.Link.Offset)).Bytes(1)
+		if s.Link.Node != t.Link.Node || (target.state != shared || g.anchors == nil) && !own.Overlaps(At(int64(t.Link.Offset)).Bytes(1), target.Period) {
 			return errors.New("they overlap, and their links differ")
 		}
 	}

@@ -213,7 +213,7 @@ func (g *Graph) findFaults(n *Node, c *Context) {
 		f := Fault{Span: s.Span, Conflict: s.conflict, Cause: s.cause(Forged)}
 		if n.Period != 0 {
 			if !s.Exact() {
-				f.Span = s.hull()
+				f.Span = s.Hull()
 			}
 			if f.Offsets = f.Repeat(n.Period); f.Size >= f.Stride {
 				f.Span = Everything
@@ -242,7 +242,7 @@ func (g *Graph) Project(globals *Graph, cellOf func(Anchor) Cell) (pairs []Pair)
 	for i := 0; i < len(pairs); i++ {
 		to := pairs[i].Caller
 		for _, s := range g.nodes[pairs[i].Callee].Slots {
-			for t := range globals.nodes[to.Node].Overlapping(Span{s.Shift(to.Offset), s.Size}) {
+			for t := range globals.nodes[to.Node].Overlapping(s.Shift(to.Offset).Bytes(s.Size)) {
 				bind(s.Link, t.Link)
 			}
 		}

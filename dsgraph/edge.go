@@ -20,8 +20,8 @@ type flow struct {
 	kind     edgeKind // for a window, from is in the parent
 }
 
-func (f flow) source() Span  { return Span{f.from.Offsets, f.size} }
-func (f flow) target() Span  { return Span{f.to.Offsets, f.size} }
+func (f flow) source() Span  { return f.from.Bytes(f.size) }
+func (f flow) target() Span  { return f.to.Bytes(f.size) }
 func (f flow) reverse() flow { return flow{f.to, f.from, f.size, f.kind} }
 
 func (f flow) hash() int {
@@ -56,7 +56,7 @@ func (g *Graph) Solve() {
 			e := &g.edges[i]
 			e.from, e.to = g.findPlace(e.from), g.findPlace(e.to)
 			from, to := &g.nodes[e.from.Node], &g.nodes[e.to.Node]
-			leaves := e.kind == loose && (to.reach > e.size || to.reach == Far)
+			leaves := e.kind == loose && to.reach.leaves(e.target(), to.Period)
 			if !leaves && e.stamp > max(from.stamp, to.stamp) {
 				continue
 			}
@@ -88,7 +88,7 @@ func (g *Graph) tidy() {
 	kept := g.edges[:0]
 	for _, e := range g.edges {
 		e.from, e.to = g.findPlace(e.from), g.findPlace(e.to)
-		e.from.Offsets, e.to.Offsets = e.from.reduce(g.nodes[e.from.Node].Period), e.to.reduce(g.nodes[e.to.Node].Period)
+		e.from.Offsets, e.to.Offsets = e.from.Modulo(g.nodes[e.from.Node].Period), e.to.Modulo(g.nodes[e.to.Node].Period)
 		if e.size != 0 && e.kind == copying && e.from == e.to {
 			g.nodes[e.from.Node].shuffled = true
 		}
@@ -208,7 +208,7 @@ func (s Slot) appendFragments(out []Slot, f flow, period int32) []Slot {
 		if part.Type = Fragment; s.Type == Bits {
 			part.Type = Untyped
 		}
-		if part, ok := part.clip(Span{f.from.Shift(end.start), reach}, period); ok {
+		if part, ok := part.clip(f.from.Shift(end.start).Bytes(reach), period); ok {
 			part.Move(f.to.Shift(end.start))
 			out = append(out, part)
 		}

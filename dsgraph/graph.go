@@ -74,11 +74,11 @@ type Node struct {
 	watch    bool  // a slot is watched
 	wide     int32 // how many slots are not fields
 	end      int32
-	reach    int32  // the furthest that a constant offset leads from a pointer to it; Far if backwards
+	reach    reach
 	stamp    uint32 // the graph's clock when it last changed
 }
 
-var emptyNode = Node{Start: -Far, end: Far, MergedAt: NoOrigin, FoldedAt: NoOrigin}
+var emptyNode = Node{Start: -Far, end: Far, reach: noReach, MergedAt: NoOrigin, FoldedAt: NoOrigin}
 
 // Escaped reports whether unseen code or a forged address may reach the node.
 func (n *Node) Escaped() bool { return n.Cause.Kind != NoCause }
@@ -190,13 +190,23 @@ func (g *Graph) Cell(p Place) Cell {
 // Mark sets flags on a node.
 func (g *Graph) Mark(id NodeID, flags Flags) { g.nodes[g.Find(Cell{Node: id}).Node].Flags |= flags }
 
-// Reach records that a constant offset leads n bytes on from a pointer to a node, or back if n < 0.
+// Reach records that a constant offset leads from a pointer to a node up to n bytes on, or back by
+// any distance if n < 0. If that leaves a window, the window is unified with its parent.
 func (g *Graph) Reach(id NodeID, n int64) {
+	c := g.Find(Cell{Node: id})
+	own := noReach
 	if n < 0 {
-		n = Far
+		own.furthest, own.lo = Far, -Far
+	} else {
+		own.furthest, own.end = Size(n), Size(n)
 	}
-	node := &g.nodes[g.Find(Cell{Node: id}).Node]
-	node.reach = max(node.reach, Size(n))
+	g.nodes[c.Node].reach.include(own, c.Offset)
+}
+
+// ReachBack records that a constant offset leads n bytes back from a pointer to a node.
+func (g *Graph) ReachBack(id NodeID, n int64) {
+	c := g.Find(Cell{Node: id})
+	g.nodes[c.Node].reach.include(reach{furthest: Far, lo: -Size(n), end: -Far}, c.Offset)
 }
 
 // Allocate records that objects of some sites start at c. A size below 0 is not known.

@@ -77,7 +77,8 @@ func (n *Node) used() bool { return n.Sites != nil || len(n.Slots) > 0 }
 // absorb adds all of a node but its slots to the cell of a node that stands for itself.
 func (g *Graph) absorb(into Cell, from *Node) {
 	n := &g.nodes[into.Node]
-	n.Sites, n.Flags, n.reach = n.Sites.Union(from.Sites), n.Flags|from.Flags, max(n.reach, from.reach)
+	n.Sites, n.Flags = n.Sites.Union(from.Sites), n.Flags|from.Flags
+	n.reach.include(from.reach, into.Offset)
 	n.shuffled = n.shuffled || from.shuffled
 	if from.Start > -Far {
 		n.Start = max(n.Start, Size(int64(from.Start)+int64(into.Offset)))

@@ -26,21 +26,21 @@ func drawOffsets(t *rapid.T) Offsets {
 
 func drawSlot(t *rapid.T) Slot {
 	width := rapid.SampledFrom([]int32{1, 2, 4, 8}).Draw(t, "width")
-	return Slot{Span: Span{drawOffsets(t), width * rapid.Int32Range(1, 3).Draw(t, "run")}, Type: Int(int(8 * width)), Width: width}
+	return Slot{Span: drawOffsets(t).Bytes(width * rapid.Int32Range(1, 3).Draw(t, "run")), Type: Int(int(8 * width)), Width: width}
 }
 
 func drawPeriod(t *rapid.T) int32 {
 	return rapid.SampledFrom([]int32{0, 0, 1, 3, 4, 8, 24, 40}).Draw(t, "period")
 }
 
-func (o Offsets) all() (all []int64) {
+func allOf(o Offsets) (all []int64) {
 	for x := o.Low(); x <= o.High(); x += int64(max(o.Stride, 1)) {
 		all = append(all, x)
 	}
 	return all
 }
 
-func (o Offsets) has(x int64) bool {
+func has(o Offsets, x int64) bool {
 	_, ok := o.Within(x, x)
 	return ok
 }
@@ -57,7 +57,7 @@ type use struct{ offset, position int64 }
 
 func (s *Slot) uses(period int32) map[use]bool {
 	uses := map[use]bool{}
-	for _, start := range s.all() {
+	for _, start := range allOf(s.Offsets) {
 		for i := range int64(s.Size) {
 			uses[use{wrap(start+i, period), i % int64(s.unit())}] = true
 		}
@@ -69,9 +69,9 @@ func TestArithmeticCoversEachResult(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		a, b := drawOffsets(t), drawOffsets(t)
 		far := rapid.SampledFrom([]int64{0, Far - 3, -Far - 5, 1 << 40}).Draw(t, "far")
-		for _, x := range a.all() {
-			for _, y := range b.all() {
-				if !a.Add(b).has(x+y) || !a.Sub(b).has(x-y) || !a.Join(b).has(y) || !a.Widen(b).has(x) || !a.Add(At(far)).Sub(At(far)).has(x) {
+		for _, x := range allOf(a) {
+			for _, y := range allOf(b) {
+				if !has(a.Add(b), x+y) || !has(a.Sub(b), x-y) || !has(a.Join(b), y) || !has(a.Widen(b), x) || !has(a.Add(At(far)).Sub(At(far)), x) {
 					t.Fatalf("%v and %v lose %d or %d", a, b, x, y)
 				}
 			}
@@ -116,8 +116,8 @@ func TestMirrorCarriesEachByte(t *testing.T) {
 			}
 		}
 		uses := s.uses(period)
-		for _, source := range f.from.all() {
-			for _, target := range f.to.all() {
+		for _, source := range allOf(f.from.Offsets) {
+			for _, target := range allOf(f.to.Offsets) {
 				for i := range int64(f.size) {
 					for position := range int64(s.Width) {
 						if uses[use{wrap(source+i, period), position}] && !typed[use{target + i, position}] && !fragments[use{target + i, 0}] {
@@ -136,8 +136,8 @@ func TestThenCoversBothFlows(t *testing.T) {
 			return flow{from: Place{Offsets: drawOffsets(t)}, to: Place{Offsets: drawOffsets(t)}, size: rapid.Int32Range(1, 12).Draw(t, "size")}
 		}
 		moves := func(f flow) (all [][2]int64) {
-			for _, from := range f.from.all() {
-				for _, to := range f.to.all() {
+			for _, from := range allOf(f.from.Offsets) {
+				for _, to := range allOf(f.to.Offsets) {
 					for i := range int64(f.size) {
 						all = append(all, [2]int64{from + i, to + i})
 					}
@@ -155,7 +155,7 @@ func TestThenCoversBothFlows(t *testing.T) {
 			for _, to := range onwards[wrap(m[1], period)] {
 				covered := false
 				for i := int64(0); ok && !covered && i < int64(both.size); i++ {
-					covered = both.from.has(m[0]-i) && both.to.has(to-i)
+					covered = has(both.from.Offsets, m[0]-i) && has(both.to.Offsets, to-i)
 				}
 				if !covered {
 					t.Fatalf("%v loses the move from %d to %d", both, m[0], to)

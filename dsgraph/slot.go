@@ -86,7 +86,7 @@ func (s Slot) Starts() Offsets {
 // gather is the reverse of split, where units lie side by side. Their gaps then survive a stride.
 func (s *Slot) gather() {
 	if s.Stride == s.Size && s.Lo > -Far {
-		s.Span = s.hull()
+		s.Span = s.Hull()
 	}
 }
 
@@ -96,7 +96,7 @@ func (s *Slot) normalize(period int32) {
 	if s.Size > unit && (period != 0 && s.Size > period || s.Stride%unit == 0 && s.Size >= s.Stride && (s.Stride != 0 || s.Type.Typed())) {
 		s.split()
 	}
-	s.Offsets = s.reduce(period)
+	s.Offsets = s.Modulo(period)
 	if s.Stride != 0 && !s.Type.Typed() && s.Type != Bits {
 		s.gather()
 	}
@@ -105,7 +105,7 @@ func (s *Slot) normalize(period int32) {
 // cutAt reports whether one of some offsets may lie strictly inside a scalar of s.
 func (s *Slot) cutAt(points Offsets, period int32) bool {
 	width := int64(s.unit())
-	if width == 1 || !(Span{s.Shift(1), Size(unbounded(s.Size) - 1)}).Overlaps(Span{points, 1}, period) {
+	if width == 1 || !(s.Shift(1).Bytes(Size(unbounded(s.Size)-1))).Overlaps(points.Bytes(1), period) {
 		return false
 	}
 	d := int64(points.Lo) - int64(s.Lo)

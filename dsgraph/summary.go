@@ -165,7 +165,7 @@ func Distinct[T any](g *Graph, items []T, callOf func(*T) *Call) []T {
 		c, hash := callOf(&items[i]), uint64(0)
 		for cell := range c.cells {
 			*cell = g.Find(*cell)
-			cell.Offset = At(int64(cell.Offset)).reduce(g.nodes[cell.Node].Period).Lo
+			cell.Offset = At(int64(cell.Offset)).Modulo(g.nodes[cell.Node].Period).Lo
 			hash = (hash + uint64(cell.Node)<<32 + uint64(cell.Offset)) * 0x9e3779b97f4a7c15
 		}
 		if j, ok := first[hash]; ok {

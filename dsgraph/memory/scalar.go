@@ -1,4 +1,4 @@
-package dsgraph
+package memory
 
 import "strconv"
 
@@ -22,7 +22,8 @@ const (
 	FP80
 	FP128
 	PPCFP128
-	firstInt
+
+	firstInt // an integer type is this plus its width
 )
 
 // Int returns the integer type of a width.
@@ -32,10 +33,26 @@ func Int(bits int) Scalar { return firstInt + Scalar(bits) }
 func (s Scalar) IsInt() bool { return s >= firstInt }
 
 // Typed reports whether s is one of LLVM's scalar types.
-func (s Scalar) Typed() bool { return s >= Pointer }
+func (s Scalar) Typed() bool { return s != Untyped && s != Bits && s != Fragment && s != Foreign }
+
+// Refines reports whether s says all that t says about the same bytes, and more.
+func (s Scalar) Refines(t Scalar) bool {
+	return t == Untyped && s != Untyped || t == Bits && s.Typed()
+}
 
 var scalarNames = [...]string{
-	"untyped", "constant", "fragment", "foreign", "ptr", "half", "bfloat", "float", "double", "x86_fp80", "fp128", "ppc_fp128",
+	Untyped:  "untyped",
+	Bits:     "constant",
+	Fragment: "fragment",
+	Foreign:  "foreign",
+	Pointer:  "ptr",
+	Half:     "half",
+	BFloat:   "bfloat",
+	Float:    "float",
+	Double:   "double",
+	FP80:     "x86_fp80",
+	FP128:    "fp128",
+	PPCFP128: "ppc_fp128",
 }
 
 // String spells s as LLVM does.
