@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/dsa-analysis/dsa/internal/testenv"
+	"github.com/dsa-analysis/dsa/ir"
 )
 
 var layouts = map[string]string{
@@ -83,4 +84,38 @@ func TestOffsetsMatchLLVM(t *testing.T) {
 			expect(t, m.TypeString(id)+" on "+name, fmt.Sprint(m.Type(id).Offsets), fmt.Sprintf("[0 %s %s]", offsets[2*i][1], offsets[2*i+1][1]))
 		}
 	}
+}
+
+// A triple without a data layout gets the one that clang writes for it.
+func TestLayoutFollowsTheTriple(t *testing.T) {
+	var globals strings.Builder
+	for i := range 100 {
+		fmt.Fprintf(&globals, "@g%d = external global { i8, %s, i8 }\n", i, anyType(2).Example(i))
+	}
+	for _, triple := range []string{
+		"x86_64-pc-linux-gnu", "x86_64-linux-gnux32", "x86_64-apple-macosx", "i686-linux-gnu", "i686-windows-msvc",
+		"i686-windows-gnu", "aarch64-linux-gnu", "arm64-apple-macosx", "armv7-linux-gnueabihf", "thumbv7em-none-eabi",
+		"powerpc-linux-gnu", "powerpc64-linux-gnu", "powerpc64le-linux-gnu", "s390x-linux-gnu", "riscv32",
+		"riscv64-linux-gnu", "loongarch64-linux-gnu", "wasm32", "wasm32-emscripten",
+	} {
+		header := testenv.Compile(t, "clang-22", testenv.Write(t, "empty.c", ""), "--target="+triple)
+		want := parse(t, regexp.MustCompile(`target datalayout.*\n`).FindString(header)+globals.String())
+		got := parse(t, fmt.Sprintf("target triple = %q\n%s", triple, &globals))
+		expect(t, "big-endian on "+triple, fmt.Sprint(got.Layout.BigEndian), fmt.Sprint(want.Layout.BigEndian))
+		for i, g := range want.Globals {
+			offsets := got.Type(got.Globals[i].Type).Offsets
+			expect(t, want.TypeString(g.Type)+" on "+triple, fmt.Sprint(offsets), fmt.Sprint(want.Type(g.Type).Offsets))
+		}
+	}
+}
+
+func TestUnknownTripleNeedsALayout(t *testing.T) {
+	_, err := ir.Parse(t.Context(), ir.Source{Name: "a.ll", Text: "\ntarget triple = \"avr\"\n"})
+	if err == nil || !strings.Contains(err.Error(), "a.ll:2") || !strings.Contains(err.Error(), "target datalayout") {
+		t.Errorf("got %v, want an error on line 2 that asks for a data layout", err)
+	}
+}
+
+func TestSourceFilename(t *testing.T) {
+	expect(t, "the source", parse(t, `source_filename = "a\20b.c"`).Files[0].Source, "a b.c")
 }

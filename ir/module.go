@@ -26,10 +26,11 @@ type Module struct {
 
 // A File is the text of one input.
 type File struct {
-	Name  string
-	Text  string
-	Typed bool // it uses typed pointers
-	Asm   bool // it has module-level assembly
+	Name   string
+	Text   string
+	Source string // its source_filename, or empty
+	Typed  bool   // it uses typed pointers
+	Asm    bool   // it has module-level assembly
 
 	base  uint32 // the length of the files before it
 	nodes nodeIndex

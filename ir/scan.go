@@ -15,8 +15,8 @@ type unit struct {
 	globals  map[name]ID // after linking
 	optNone  map[int64]bool
 
-	triple, layout string
-	layoutAt       int
+	triple, layout     string
+	tripleAt, layoutAt int
 }
 
 // A symbol is a top-level variable, function, alias or ifunc, as far as linking needs to know it.
@@ -110,7 +110,7 @@ func (s *scanner) directive() {
 		s.target()
 	case s.acceptWord("source_filename"):
 		s.expect('=')
-		s.takeString()
+		s.unit.file.Source = s.takeString()
 	case s.acceptWord("module"):
 		s.expectWord("asm")
 		if strings.TrimSpace(s.takeString()) != "" {
@@ -149,6 +149,7 @@ func (s *scanner) target() {
 	}
 	s.expect('=')
 	if isTriple {
+		s.tripleAt = s.start
 		s.triple = s.takeString()
 	} else {
 		s.layoutAt = s.start
