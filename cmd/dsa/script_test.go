@@ -28,11 +28,13 @@ func TestScript(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	sharedCache := t.TempDir() // so that the runtime is compiled once, and the user's cache stays as it is
 	testscript.Run(t, testscript.Params{
 		Dir:           "testdata/script",
 		UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ROOT", root)
+			env.Setenv("DSA_CACHE", sharedCache)
 			env.Values[testKey{}] = env.T()
 			return nil
 		},

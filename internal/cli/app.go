@@ -30,11 +30,15 @@ func (a *app) addFlags(root *cobra.Command) {
 	flags.IntVarP(&a.threads, "threads", "j", 0, "use at most `N` threads (default: all cores)")
 	a.logLevel = addChoice(root, flags, "log-level", "what to log on standard error; info has phase times",
 		"warn", "error", "info", "debug")
+	addConfigFlag(flags)
 	a.profiler.addFlags(flags)
 }
 
 // open applies the global flags before a command runs.
 func (a *app) open(cmd *cobra.Command, args []string) error {
+	if err := applyConfig(cmd, args); err != nil {
+		return err
+	}
 	if a.threads < 0 || a.threads > maxThreads {
 		return usageError(cmd, fmt.Errorf("--threads takes a number from 1 to %d", maxThreads))
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/dsa-analysis/dsa/analysis/model"
-
+	"github.com/dsa-analysis/dsa/internal/tool"
 	"github.com/dsa-analysis/dsa/passes/source"
 )
 
@@ -21,10 +21,12 @@ import (
 type exitStatus int
 
 const (
-	statusFindings   exitStatus = 1 // findings under --fail-on, or a failed marker
-	statusBadInput   exitStatus = 2 // bad usage or bad input
-	statusClosedPipe exitStatus = 128 + exitStatus(syscall.SIGPIPE)
+	statusFindings exitStatus = 1 // findings under --fail-on, or a failed marker
+	statusBadInput exitStatus = 2 // bad usage or bad input
 )
+
+// statusOfSignal is the status that a shell gives a program that a signal ended.
+func statusOfSignal(signal syscall.Signal) int { return 128 + int(signal) }
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
@@ -40,8 +42,11 @@ func Main() int {
 	if status, ok := errors.AsType[exitStatus](err); ok {
 		return int(status)
 	}
+	if interruption, ok := errors.AsType[*tool.Interruption](err); ok {
+		return statusOfSignal(interruption.Signal)
+	}
 	if errors.Is(err, syscall.EPIPE) {
-		return int(statusClosedPipe)
+		return statusOfSignal(syscall.SIGPIPE)
 	}
 	fmt.Fprintln(os.Stderr, message(err))
 	return int(statusBadInput)
@@ -105,10 +110,17 @@ func usageError(cmd *cobra.Command, err error) error {
 	return fmt.Errorf("%w (see '%s --help')", err, cmd.CommandPath())
 }
 
-// version returns the version of the module that the binary was built from.
+// version returns the version of the module that the binary was built from, and its commit. Go
+// records the commit when it builds in a checkout; otherwise the version of an untagged commit ends in it.
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
+	info, ok := debug.ReadBuildInfo()
+	if !ok || info.Main.Version == "" {
+		return "(devel)"
 	}
-	return "(devel)"
+	for _, setting := range info.Settings {
+		if setting.Key == "vcs.revision" {
+			return fmt.Sprintf("%s (commit %s)", info.Main.Version, setting.Value)
+		}
+	}
+	return info.Main.Version
 }
