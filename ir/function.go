@@ -5,16 +5,17 @@ import "slices"
 // A body holds the buffers of the function being read.
 type body struct {
 	scope
-	result   TypeID
-	params   []Param
-	instrs   []Instr
-	blocks   []Block
-	operands []Value
-	attached []Value
-	extras   map[uint32]callExtra
-	records  []debugRecord
-	optNone  bool
-	lines    lineCounter
+	result    TypeID
+	params    []Param
+	instrs    []Instr
+	blocks    []Block
+	operands  []Value
+	attached  []Value
+	extras    map[uint32]callExtra
+	records   []debugRecord
+	optNone   bool
+	hasPrefix bool
+	lines     lineCounter
 
 	trace *[]operandSpan // if set, it gets an entry for each operand
 }
@@ -46,15 +47,16 @@ func (p *parser) function(g *Global) {
 func (p *parser) keepBody() *Function {
 	p.records = slices.DeleteFunc(p.records, func(r debugRecord) bool { return r.value.Kind == NoValue || r.value.Kind == UndefValue })
 	return &Function{
-		Params:   p.paramArena.keep(p.params),
-		Instrs:   p.instrArena.keep(p.instrs),
-		Blocks:   p.blockArena.keep(p.blocks),
-		Attached: p.valueArena.keep(p.attached),
-		OptNone:  p.optNone,
-		operands: p.valueArena.keep(p.operands),
-		extras:   p.extras,
-		records:  p.recordArena.keep(p.records),
-		module:   p.reader.module,
+		Params:    p.paramArena.keep(p.params),
+		Instrs:    p.instrArena.keep(p.instrs),
+		Blocks:    p.blockArena.keep(p.blocks),
+		Attached:  p.valueArena.keep(p.attached),
+		OptNone:   p.optNone,
+		HasPrefix: p.hasPrefix,
+		operands:  p.valueArena.keep(p.operands),
+		extras:    p.extras,
+		records:   p.recordArena.keep(p.records),
+		module:    p.reader.module,
 	}
 }
 
@@ -66,10 +68,13 @@ func (p *parser) header(g *Global) {
 		p.file.failf(at, "a function cannot return a function")
 	}
 	p.take(tokGlobal, "the name of the function")
-	g.Type, p.optNone = p.parameters(), false
+	g.Type = p.parameters()
+	p.optNone = false
+	p.hasPrefix = false
 
 	for p.start < int(g.Span.End) && (p.atFunctionAttr() || p.tok == tokMeta) {
 		p.optNone = p.optNone || p.is("optnone") || p.tok == tokGroup && p.unit.optNone[p.num]
+		p.hasPrefix = p.hasPrefix || p.is("prefix") || p.is("prologue")
 		if p.acceptWord("personality") || p.acceptWord("prefix") || p.acceptWord("prologue") {
 			p.attached = append(p.attached, p.typedConstant())
 		} else {

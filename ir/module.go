@@ -97,13 +97,14 @@ type Global struct {
 
 // A Function is the body of a definition.
 type Function struct {
-	ID       ID // of its global
-	First    ID // of Instrs[0]
-	Params   []Param
-	Instrs   []Instr // without debug records and calls of llvm.dbg.*
-	Blocks   []Block
-	Attached []Value // its personality, prefix and prologue, which code outside the module may use
-	OptNone  bool    // it has the optnone attribute, so its GEPs are as the front end wrote them
+	ID        ID // of its global
+	First     ID // of Instrs[0]
+	Params    []Param
+	Instrs    []Instr // without debug records and calls of llvm.dbg.*
+	Blocks    []Block
+	Attached  []Value // its personality, prefix and prologue, which code outside the module may use
+	OptNone   bool    // it has the optnone attribute, so its GEPs are as the front end wrote them
+	HasPrefix bool    // it has prefix or prologue data, which the program can read next to its address
 
 	operands []Value
 	extras   map[uint32]callExtra // by Instr.first

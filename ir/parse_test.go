@@ -99,3 +99,10 @@ func TestCancel(t *testing.T) {
 		t.Errorf("got %v, want the context's error", err)
 	}
 }
+
+func TestPrefixData(t *testing.T) {
+	m := parse(t, "define void @f() prefix i32 1 { ret void }\ndefine void @g() personality ptr @f { ret void }")
+	if !m.Globals[0].Body.HasPrefix || m.Globals[1].Body.HasPrefix {
+		t.Error("want a prefix on @f alone")
+	}
+}
