@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"io"
-
 	"github.com/spf13/cobra"
 
 	"github.com/dsa-analysis/dsa/internal/report"
@@ -12,66 +10,43 @@ import (
 func (a *app) analyzeCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "analyze INPUT...",
-		Short: "Report the memory that is not used type-safely",
-		Long: `Analyze gives each object, field and access a verdict: safe, unsafe or unknown. It reports
-a summary, the strongest findings, and the unseen code that costs the most verdicts.
+		Short: "Report type errors, and the memory that is not used type-safely",
+		Long: `Analyze reports the places where the program uses something as the wrong type. It also gives
+each object, field and access a verdict: safe, unsafe or unknown, and lists what is not safe
+by its root cause.
 
-What C and C++ allow, such as unions and character access, and what the compiler made
-keep their verdict, but are shown only with --all.`,
+A finding with a label, such as what C and C++ allow, is shown only with --all. So is one that is
+in the baseline, in a file that --ignore matches, or on or below a comment with "dsa: ignore".`,
 		Example: `  dsa analyze prog.c
   dsa analyze --whole-program --limit 30 prog.ll
   dsa analyze -p build -o report.html
-  dsa analyze -p build --format sarif --fail-on unsafe > dsa.sarif`,
+  dsa analyze -p build --baseline known.json --update-baseline
+  dsa analyze -p build --baseline known.json --fail-on unsafe -o dsa.sarif`,
 	}
-	p, out := a.programFlags(cmd), outputFlag(cmd)
-	style := reportFlags(cmd, out)
+	program := a.programFlags(cmd)
+	findings := a.addFindingFlags(cmd, outputFlag(cmd),
+		"exit with status 1 on a finding that is shown; unknown: on an unknown verdict too", "unknown")
 	objects := cmd.Flags().Bool("objects", false, "in text, list every object with its verdict")
-	failOn := choiceFlag(cmd, "fail-on", "exit with status 1 on a finding without a label; unknown: on an unknown verdict too",
-		"", "unsafe", "unknown")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		r, err := p.analyze(cmd.Context(), args)
+		options, err := findings.options()
+		if err != nil {
+			return err
+		}
+		options.Objects = *objects
+		result, err := program.analyze(cmd.Context(), args)
 		if err != nil {
 			return err
 		}
 		defer a.phase("report")()
-		verdicts, opts := typesafety.NewReport(r), style.options()
-		opts.Objects = *objects
-		if err := out.write(func(w io.Writer) error { return report.Static(verdicts).Write(w, opts) }); err != nil {
+		verdicts := typesafety.NewReport(result)
+		failed, err := findings.write(report.Static(verdicts, options))
+		if err != nil {
 			return err
 		}
-		if *failOn == "unknown" && len(verdicts.Gaps) > 0 || *failOn != "" && hasFinding(verdicts, opts.All) {
+		if failed || *findings.failOn == "unknown" && len(verdicts.Gaps) > 0 {
 			return statusFindings
 		}
 		return nil
 	}
 	return cmd
-}
-
-func hasFinding(r *typesafety.Report, labelledToo bool) bool {
-	for f := range r.Findings() {
-		if labelledToo || f.Label == typesafety.NoLabel {
-			return true
-		}
-	}
-	return false
-}
-
-// A reportStyle is the flags of the commands that write findings.
-type reportStyle struct {
-	out    *output
-	format func() string
-	all    bool
-	limit  uint16
-}
-
-// reportFlags adds --format, --all and --limit.
-func reportFlags(cmd *cobra.Command, out *output) *reportStyle {
-	s := &reportStyle{out: out, format: out.formatFlag(cmd, report.Formats()...)}
-	cmd.Flags().BoolVar(&s.all, "all", false, "show every finding, also what the language allows or the compiler made")
-	cmd.Flags().Uint16Var(&s.limit, "limit", 0, "show the strongest `N` findings in full")
-	return s
-}
-
-func (s *reportStyle) options() report.Options {
-	return report.Options{Format: s.format(), Version: version(), Color: s.out.color(), All: s.all, Limit: int(s.limit)}
 }

@@ -1,31 +1,17 @@
 package report
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"errors"
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/dsa-analysis/dsa/analysis"
+	"github.com/dsa-analysis/dsa/ir/srctype"
 	"github.com/dsa-analysis/dsa/passes/source"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
 )
-
-// A header is the part of a report that JSON and HTML share.
-type header struct {
-	Version   string   `json:"version"`
-	Inputs    []string `json:"inputs"`
-	Summary   *summary `json:"summary,omitempty"`
-	Counts    []Count  `json:"counts,omitempty"`
-	Truncated bool     `json:"findingsTruncated"`
-}
-
-func (d *Document) header(opts Options, s selection) header {
-	return header{Version: opts.Version, Inputs: d.inputs(), Summary: d.summary(), Counts: d.counts, Truncated: s.more || s.folded > 0}
-}
 
 // A judgement is a verdict with its witness or cause, as an index into the report's lists.
 type judgement struct {
@@ -76,6 +62,33 @@ type jsonUse struct {
 	Location source.Location `json:"location"`
 }
 
+// A fixedFinding is a finding of the baseline that is gone. It has no line, since lines have moved.
+type fixedFinding struct {
+	Rule     string `json:"rule"`
+	Message  string `json:"message"`
+	File     string `json:"file"`
+	Function string `json:"function,omitempty"`
+}
+
+func fixedFindingOf(e *entry) fixedFinding {
+	l := e.Uses[0].Location.Own()
+	return fixedFinding{Rule: e.Rule, Message: e.Message, File: l.File, Function: l.Function}
+}
+
+func (r *Report) writeJSON(w io.Writer) error {
+	limit := cmp.Or(r.options.Limit, math.MaxInt)
+	listed := slices.Concat(head(r.findings, limit), head(r.labelled, limit))
+	out := &jsonWriter{w: w}
+	out.open(r.header(len(listed)))
+	writeList(out, "findings", listed, identity)
+	writeList(out, "suppressed", r.suppressed, identity)
+	writeList(out, "fixed", r.fixed, fixedFindingOf)
+	if r.static != nil {
+		r.writeVerdicts(out)
+	}
+	return out.close()
+}
+
 // A numbering gives each witness or cause an index when it is first cited.
 type numbering[T comparable] struct {
 	index map[T]*int
@@ -83,154 +96,109 @@ type numbering[T comparable] struct {
 }
 
 func (n *numbering[T]) of(item T) *int {
-	i, ok := n.index[item]
-	if !ok {
-		if n.index == nil {
-			n.index = map[T]*int{}
-		}
-		i = new(len(n.items))
-		n.index[item], n.items = i, append(n.items, item)
+	if n.index == nil {
+		n.index = map[T]*int{}
 	}
-	return i
+	if n.index[item] == nil {
+		n.index[item] = new(len(n.items))
+		n.items = append(n.items, item)
+	}
+	return n.index[item]
 }
 
-// reasons are the witnesses and causes that a report cites.
-type reasons struct {
+// citations are the witnesses and causes that a report cites.
+type citations struct {
 	witnesses numbering[*analysis.Conflict]
 	causes    numbering[analysis.Cause]
 }
 
-func (r *reasons) judge(s analysis.Status) judgement {
+func (c *citations) judge(s analysis.Status) judgement {
 	j := judgement{Verdict: typesafety.VerdictOf(s).String()}
 	if s.Conflict != nil {
-		j.Witness = r.witnesses.of(s.Conflict)
+		j.Witness = c.witnesses.of(s.Conflict)
 	} else if s.Cause != nil {
-		j.Cause = r.causes.of(*s.Cause)
+		j.Cause = c.causes.of(*s.Cause)
 	}
 	return j
 }
 
-func (d *Document) writeJSON(w io.Writer, opts Options) error {
-	limit := cmp.Or(opts.Limit, math.MaxInt)
-	s := d.choose(limit, limit)
-	out := &jsonWriter{w: w}
-	out.open(d.header(opts, s))
-	writeList(out, "findings", s.entries, identity)
-	if d.static != nil {
-		d.writeVerdicts(out)
-	}
-	out.write([]byte("\n}\n"))
-	return out.err
+// A judgedSite is a site with an object that has only its verdicts so far. Verdicts are numbered in
+// order, on one core; the slow part, naming, is then done on all.
+type judgedSite struct {
+	site   analysis.Site
+	object *jsonObject
 }
 
-func (d *Document) writeVerdicts(out *jsonWriter) {
-	r := d.static.Result
-	var cited reasons
-	type siteFields struct {
-		site   *analysis.Site
-		object *jsonObject
+func (r *Report) writeVerdicts(out *jsonWriter) {
+	var cited citations
+	sites := r.judgeSites(&cited)
+	accesses := make([]jsonAccess, len(r.result.Accesses()))
+	for i, access := range r.result.Accesses() {
+		accesses[i] = jsonAccess{r.irPosition(access.At), cited.judge(access.Status)}
 	}
-	var sites []siteFields
-	for i, fields := range parallelMap(r.Sites(), func(s analysis.Site) []analysis.Field { return r.Fields(s.At) }) {
-		site := &r.Sites()[i]
-		o := &jsonObject{judgement: cited.judge(site.Status), Fields: make([]jsonField, len(fields))}
-		for k, f := range fields {
-			o.Fields[k] = jsonField{Offset: f.Offset, Size: f.Size, Stride: f.Stride, Type: f.Type.String(), judgement: cited.judge(f.Status)}
-		}
-		sites = append(sites, siteFields{site, o})
-	}
-	accesses := make([]jsonAccess, len(r.Accesses()))
-	for i, a := range r.Accesses() {
-		accesses[i] = jsonAccess{d.irPosition(a.At), cited.judge(a.Status)}
-	}
-	writeList(out, "gaps", d.gaps(math.MaxInt), identity)
-	writeList(out, "mergedFunctions", r.Merged(), d.names.Symbol)
-	writeList(out, "unknownInstructions", d.static.UnknownInstrs, d.irPosition)
-	writeList(out, "objects", sites, func(s siteFields) *jsonObject { return d.describe(s.site, s.object) })
+	writeList(out, "gaps", r.gaps(math.MaxInt), identity)
+	writeList(out, "mergedFunctions", r.result.Merged(), r.names.Symbol)
+	writeList(out, "unknownInstructions", r.static.UnknownInstrs, r.irPosition)
+	writeList(out, "objects", sites, r.describeSite)
 	writeList(out, "accesses", accesses, identity)
-	writeList(out, "witnesses", cited.witnesses.items, d.witness)
-	writeList(out, "causes", cited.causes.items, func(c analysis.Cause) cause { return d.cause(&c) })
+	writeList(out, "witnesses", cited.witnesses.items, r.witness)
+	writeList(out, "causes", cited.causes.items, func(c analysis.Cause) cause { return r.cause(&c) })
 }
 
-// describe adds to o, which has its verdicts, the names and other facts of its site.
-func (d *Document) describe(site *analysis.Site, o *jsonObject) *jsonObject {
-	named := d.names.Object(site.At)
-	o.irPosition, o.Location = d.irPosition(site.At), d.names.Locate(site.At)
-	o.Class, o.Name, o.Size = site.Class.String(), named.Name, max(site.Size, 0)
-	o.Registration, o.Escapes, o.Outlives = "needed", site.Escapes, site.Outlives
-	if typesafety.Removable(site) {
+func (r *Report) judgeSites(cited *citations) []judgedSite {
+	sites := r.result.Sites()
+	fields := parallelMap(sites, func(s analysis.Site) []analysis.Field { return r.result.Fields(s.At) })
+	judged := make([]judgedSite, len(sites))
+	for i, site := range sites {
+		o := &jsonObject{judgement: cited.judge(site.Status)}
+		for _, f := range fields[i] {
+			o.Fields = append(o.Fields, jsonField{
+				Offset:    f.Offset,
+				Size:      f.Size,
+				Stride:    f.Stride,
+				Type:      f.Type.String(),
+				judgement: cited.judge(f.Status),
+			})
+		}
+		judged[i] = judgedSite{site: site, object: o}
+	}
+	return judged
+}
+
+// describeSite adds the names and other facts of a site to its verdicts.
+func (r *Report) describeSite(s judgedSite) *jsonObject {
+	named := r.names.Object(s.site.At)
+	o := s.object
+	o.irPosition = r.irPosition(s.site.At)
+	o.Location = r.locate(s.site.At)
+	o.Class = s.site.Class.String()
+	o.Name = named.Name
+	o.Size = max(s.site.Size, 0)
+	o.Escapes = s.site.Escapes
+	o.Outlives = s.site.Outlives
+	o.Registration = "needed"
+	if typesafety.Removable(&s.site) {
 		o.Registration = "removable"
 	}
-	if named.Type != nil {
-		o.Type = source.TypeName(named.Type)
+	if named.Declared != nil {
+		o.Type = bareName(named.Declared)
 		for i, f := range o.Fields {
-			o.Fields[i].Name = source.FieldAt(named.Type, f.Offset, f.Size).Member()
+			path := named.Declared.At(f.Offset, srctype.Scalar{Size: f.Size})
+			o.Fields[i].Name = strings.TrimPrefix(path.String(), ".")
 		}
 	}
 	return o
 }
 
-func (d *Document) witness(c *analysis.Conflict) jsonWitness {
-	w := jsonWitness{Rule: ruleConflict, Evidence: evidence[c.Via].name}
+func (r *Report) witness(c *analysis.Conflict) jsonWitness {
+	w := jsonWitness{Rule: ruleConflict, Evidence: meetings[c.Via].name}
 	uses := []analysis.Use{c.A, c.B}
 	if c.Beyond {
-		w.Rule, uses = ruleBeyond, uses[:1]
+		w.Rule = ruleBeyond
+		uses = uses[:1]
 	}
 	for _, u := range uses {
-		w.Uses = append(w.Uses, jsonUse{d.irPosition(u.At), u.Type.String(), u.Offset, u.Size, d.names.Locate(u.At)})
+		w.Uses = append(w.Uses, jsonUse{r.irPosition(u.At), u.Type.String(), u.Offset, u.Size, r.locate(u.At)})
 	}
 	return w
-}
-
-func identity[T any](v T) T { return v }
-
-// A jsonWriter writes one object whose lists have an element on each line, and keeps the first error.
-type jsonWriter struct {
-	w   io.Writer
-	err error
-}
-
-func (j *jsonWriter) write(text []byte) {
-	if j.err == nil {
-		_, j.err = j.w.Write(text)
-	}
-}
-
-// open writes the members of head, and leaves the object open.
-func (j *jsonWriter) open(head any) {
-	var text []byte
-	text, j.err = json.MarshalIndent(head, "", "  ")
-	j.write(bytes.TrimSuffix(text, []byte("\n}")))
-}
-
-// writeList adds a member that lists convert of each item. It converts and encodes on all cores.
-func writeList[T, U any](j *jsonWriter, key string, items []T, convert func(T) U) {
-	const chunkSize = 256
-	type encoded struct {
-		text []byte
-		err  error
-	}
-	j.write([]byte(",\n  \"" + key + "\": ["))
-	chunks := parallelMap(slices.Collect(slices.Chunk(items, chunkSize)), func(chunk []T) encoded {
-		var b bytes.Buffer
-		var err error
-		encoder := json.NewEncoder(&b)
-		encoder.SetEscapeHTML(false)
-		for _, item := range chunk {
-			b.WriteString(",\n    ")
-			err = errors.Join(err, encoder.Encode(convert(item)))
-			b.Truncate(b.Len() - 1)
-		}
-		return encoded{b.Bytes(), err}
-	})
-	for i, chunk := range chunks {
-		if j.err = cmp.Or(j.err, chunk.err); i == 0 {
-			chunk.text = chunk.text[len(","):]
-		}
-		j.write(chunk.text)
-	}
-	if len(chunks) > 0 {
-		j.write([]byte("\n  "))
-	}
-	j.write([]byte("]"))
 }

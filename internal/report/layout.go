@@ -1,107 +1,224 @@
 package report
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dsa-analysis/dsa/ir/srctype"
 	"github.com/dsa-analysis/dsa/passes/source"
-	"github.com/dsa-analysis/dsa/passes/typesafety"
 )
 
-// A layout is a picture of the bytes Start to End of an object, in the views that a finding has of them.
+// A layout shows the type that an object has beside the type that it is used as. All its offsets
+// count from the start of the object.
 type layout struct {
-	Start int64       `json:"start"`
-	End   int64       `json:"end"`
-	Clash [2]int64    `json:"clash"` // the bytes that have two types, or lie outside the object
-	Rows  []layoutRow `json:"rows"`
+	Columns [2]layoutColumn `json:"columns"`
+	End     int64           `json:"end,omitempty"` // of the object; 0 if it is not known
 }
 
-type layoutRow struct {
+type layoutColumn struct {
 	Title string       `json:"title"`
+	Type  string       `json:"type"`
 	Cells []layoutCell `json:"cells"`
 }
 
+// A layoutCell is a member, or with More set, stands for members that are left out.
 type layoutCell struct {
-	Offset  int64  `json:"offset"`
-	Size    int64  `json:"size"`
-	Text    string `json:"text"`
-	Verdict string `json:"verdict,omitempty"`
+	Offset int64  `json:"offset"`
+	Size   int64  `json:"size"`
+	Name   string `json:"name,omitempty"`
+	Type   string `json:"type,omitempty"`
+	Clash  bool   `json:"clash,omitempty"`
+	More   int    `json:"more,omitempty"`
 }
 
-// layout returns nil if the uses overlap only at offsets that are not known.
-func (d *Document) layout(e *entry) *layout {
-	const word, most = 8, 32
-	a, b := e.Uses[0], e.Uses[len(e.Uses)-1]
-	l := &layout{Clash: [2]int64{max(a.Offset, b.Offset), min(a.Offset+a.Size, b.Offset+b.Size)}}
-	if l.Clash[0] >= l.Clash[1] {
-		return nil
+// A span is the bytes from start up to end.
+type span struct{ start, end int64 }
+
+func (s span) overlaps(other span) bool { return s.start < other.end && other.start < s.end }
+
+// A side is one of the two views that a finding has of an object.
+type side struct {
+	title  string
+	typ    *srctype.Type
+	start  int64          // of typ, in the object
+	scalar srctype.Scalar // what is accessed, which chooses among the members of a union
+	member string         // or the name of the member to choose
+}
+
+// newLayout draws two sides, opened up around the bytes on which they disagree.
+func newLayout(actual, claimed side, clash span, objectSize int64) *layout {
+	l := &layout{End: objectSize}
+	for i, s := range []side{actual, claimed} {
+		b := cellBuilder{side: s, clash: clash}
+		b.add(s.typ, s.start, "", true)
+		l.Columns[i] = layoutColumn{Title: s.title, Type: source.Printable(s.typ.String()), Cells: nearClash(b.cells, clash)}
 	}
-	l.Start = max(l.Clash[0]&-word-word, min(a.Offset, b.Offset, 0), l.Clash[0]-most/2)
-	l.End = l.Start + most
-	for _, u := range e.Uses {
-		l.add(viewRow(u, l))
-	}
-	if e.Site != nil && d.static != nil {
-		l.add(d.fieldRow(e, l))
-	}
-	end := l.Clash[1]
-	for _, row := range l.Rows {
-		for _, c := range row.Cells {
-			end = max(end, c.Offset+c.Size)
-		}
-	}
-	l.End = min(l.End, end)
 	return l
 }
 
-func (l *layout) add(row layoutRow) {
-	if len(row.Cells) > 0 {
-		l.Rows = append(l.Rows, row)
+// A cellBuilder lists the members of a side. It opens only those that the clash lies in.
+type cellBuilder struct {
+	side
+	clash span
+	cells []layoutCell
+}
+
+// add lists the value of type t at an offset, which the source reaches by path.
+func (b *cellBuilder) add(t *srctype.Type, offset int64, path string, isWhole bool) {
+	const maxPath = 200 // ends the descent into a type that faulty debug info puts inside itself
+	size := max(t.Size, 1)
+	clashes := b.clash.overlaps(span{offset, offset + size})
+	opens := (clashes || isWhole) && len(path) < maxPath && len(b.cells) < maxCells
+	switch {
+	case opens && t.Is(srctype.Struct) && len(t.Members()) > 0:
+		b.addMembers(t, offset, path)
+	case opens && t.Is(srctype.Union) && len(t.Members()) > 0:
+		b.addMember(b.unionMember(t, offset), offset, path)
+	case opens && clashes && t.Is(srctype.Array) && t.Elem().Size > 0:
+		b.addElements(t, offset, path)
+	default:
+		b.addCell(span{offset, offset + size}, path, t.String())
 	}
 }
 
-func (l *layout) shows(offset, size int64) bool { return offset < l.End && l.Start < offset+size }
+// maxCells is far more than are shown.
+const maxCells = 4096
 
-// viewRow shows a use among the other members of the struct that it goes through.
-func viewRow(u use, l *layout) layoutRow {
-	own := layoutCell{Offset: u.Offset, Size: u.Size, Text: u.Type, Verdict: typesafety.Unsafe.String()}
-	row := layoutRow{Title: source.Printable(u.Action + " as " + u.Type), Cells: []layoutCell{own}}
-	t, within := u.place.Outer()
-	if t == nil || !u.place.Exact {
-		return row
-	}
-	row.Title = source.Printable(u.Action + " through " + source.TypeName(t))
-	row.Cells[0].Text = memberText(u.place.Field)
-	for at, base := l.Start, u.Offset-within; at < l.End; at++ {
-		f := source.FieldAt(t, at-base, 0)
-		if f.Type == nil {
-			continue
-		}
-		c := layoutCell{Offset: at - f.Within, Size: f.Type.Size, Text: memberText(f)}
-		if c.Offset+c.Size <= own.Offset || own.Offset+own.Size <= c.Offset {
-			row.Cells = append(row.Cells, c)
-		}
-		at = c.Offset + c.Size - 1
-	}
-	return row
+func (b *cellBuilder) addCell(bytes span, path, typeName string) {
+	b.cells = append(b.cells, layoutCell{
+		Offset: bytes.start,
+		Size:   bytes.end - bytes.start,
+		Name:   source.Printable(strings.TrimLeft(strings.ReplaceAll(path, unnamedStep, ""), ".")),
+		Type:   source.Printable(typeName),
+		Clash:  b.clash.overlaps(bytes),
+	})
 }
 
-func memberText(f source.Field) string {
-	return source.Printable(f.Member() + ": " + source.TypeName(f.Type))
+// unnamedStep marks a base or an unnamed member in a path, so that the path grows at every level.
+const unnamedStep = "\x00"
+
+func (b *cellBuilder) addMembers(t *srctype.Type, offset int64, path string) {
+	for _, m := range t.Members() {
+		if !m.Type.IsEmpty() {
+			b.addMember(m, offset, path)
+		}
+	}
 }
 
-// fieldRow shows the verdicts of the site's fields. It is empty unless the first use is one of
-// them, since the offsets of a finding may count from a pointer into the object.
-func (d *Document) fieldRow(e *entry, l *layout) layoutRow {
-	const most = 24
-	row, aligned := layoutRow{Title: "verdicts"}, false
-	for _, f := range d.static.Result.Fields(e.finding.Site) {
-		if !l.shows(f.Offset, f.Size) || !f.Type.Typed() {
-			continue
+func (b *cellBuilder) addMember(m srctype.Member, offset int64, path string) {
+	start := offset + m.Offset
+	switch {
+	case m.IsVTablePointer():
+		b.addCell(span{start, start + m.Type.Size}, path, "(class identity)")
+	case m.Name == "":
+		b.add(m.Type, start, path+unnamedStep, false)
+	default:
+		b.add(m.Type, start, path+"."+m.Name, false)
+	}
+}
+
+// unionMember returns the member of a union that the side means.
+func (b *cellBuilder) unionMember(t *srctype.Type, offset int64) srctype.Member {
+	members := t.Members()
+	if i := slices.IndexFunc(members, func(m srctype.Member) bool { return m.Name == b.member }); i >= 0 && b.member != "" {
+		return members[i]
+	}
+	if path := t.At(max(b.clash.start-offset, 0), b.scalar); len(path.Parts) > 0 {
+		return *path.Parts[0].Member
+	}
+	return members[0]
+}
+
+// addElements lists the first element that clashes, and those before and after it as one cell each.
+func (b *cellBuilder) addElements(t *srctype.Type, offset int64, path string) {
+	elem := t.Elem()
+	count := max(t.Size/elem.Size, 1)
+	index := max(b.clash.start-offset, 0) / elem.Size
+	addRun := func(from, to int64) {
+		name := fmt.Sprintf("%s[%d..%d]", path, from, to-1)
+		if to-from == 1 {
+			name = fmt.Sprintf("%s[%d]", path, from)
 		}
-		aligned = aligned || f.Offset == e.Uses[0].Offset && f.Type.String() == e.Uses[0].Type
-		verdict := typesafety.VerdictOf(f.Status).String()
-		row.Cells = append(row.Cells, layoutCell{Offset: f.Offset, Size: f.Size, Text: f.Type.String(), Verdict: verdict})
+		if from < to {
+			b.addCell(span{offset + from*elem.Size, offset + to*elem.Size}, name, elem.String())
+		}
 	}
-	if !aligned || len(row.Cells) > most {
-		return layoutRow{}
+	addRun(0, index)
+	b.add(elem, offset+index*elem.Size, fmt.Sprintf("%s[%d]", path, index), false)
+	addRun(index+1, count)
+}
+
+// nearClash keeps a few cells on each side of the clash, and sums up the others.
+func nearClash(cells []layoutCell, clash span) []layoutCell {
+	const context = 3
+	cells = withoutOverlaps(cells)
+	at := slices.IndexFunc(cells, func(c layoutCell) bool { return c.Offset+c.Size > clash.start })
+	if at < 0 {
+		at = len(cells)
 	}
-	return row
+	first := max(at-context, 0)
+	last := min(at+1+context, len(cells))
+	return slices.Concat(summedUp(cells[:first]), cells[first:last], summedUp(cells[last:]))
+}
+
+// withoutOverlaps joins the bit-fields that share bytes, and ends a base where the next member begins.
+func withoutOverlaps(cells []layoutCell) []layoutCell {
+	var kept []layoutCell
+	for _, c := range cells {
+		if len(kept) > 0 {
+			previous := &kept[len(kept)-1]
+			if c.Offset <= previous.Offset {
+				previous.Name += ", " + c.Name
+				continue
+			}
+			previous.Size = min(previous.Size, c.Offset-previous.Offset)
+		}
+		kept = append(kept, c)
+	}
+	return kept
+}
+
+func summedUp(cells []layoutCell) []layoutCell {
+	if len(cells) <= 1 {
+		return cells
+	}
+	last := cells[len(cells)-1]
+	return []layoutCell{{Offset: cells[0].Offset, Size: last.Offset + last.Size - cells[0].Offset, More: len(cells)}}
+}
+
+// layout returns nil if a finding has no two views of the same bytes.
+func (r *Report) layout(e *entry) *layout {
+	if len(e.Uses) < 2 {
+		return nil
+	}
+	a, b := e.Uses[0], e.Uses[1]
+	clash := span{max(a.Offset, b.Offset), min(a.Offset+a.Size, b.Offset+b.Size)}
+	first, second := r.accessSide(b), r.accessSide(a)
+	if clash.start >= clash.end || first.typ == nil || second.typ == nil {
+		return nil
+	}
+	return newLayout(first, second, clash, 0)
+}
+
+// accessSide returns the view that a load or a store has of its object.
+func (p *program) accessSide(u use) side {
+	f, in := p.names.Module().Instr(u.id)
+	if f == nil {
+		return side{}
+	}
+	address, accessed, ok := f.Accessed(in)
+	if !ok {
+		return side{}
+	}
+	s := side{title: "It is " + u.Action + " as", scalar: srctype.ScalarOf(p.names.Module().Type(accessed))}
+	view := p.names.Types().Values(f).View(address)
+	if path := view.Outer.At(view.Offset, s.scalar); path.Within == 0 && s.scalar.Matches(path.Scalar) {
+		s.typ = view.Outer
+		s.start = u.Offset - view.Offset
+	} else {
+		s.typ = p.names.Types().OfIR(accessed)
+		s.start = u.Offset
+	}
+	return s
 }

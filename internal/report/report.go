@@ -1,15 +1,20 @@
 // Package report writes findings as text, JSON, SARIF and HTML.
 //
-// Each finding is resolved once into an entry, which holds its names, positions and wording. The
-// formats only lay entries out, and each escapes the program's text in its own way.
+// A report is made in three steps:
+//
+//  1. Each finding is resolved into an entry, which holds its names, places and wording (entry.go).
+//     rules.go has the words for each kind of finding.
+//  2. The entries are sorted into default findings, labelled ones, and those that a comment, a
+//     pattern or the baseline suppresses (triage.go).
+//  3. A format lays them out, and escapes the program's text in its own way.
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
-	"iter"
+	"math"
 	"slices"
-	"sync"
 
 	"github.com/dsa-analysis/dsa/passes/source"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
@@ -18,104 +23,98 @@ import (
 // Formats returns the names of the formats, the default first.
 func Formats() []string { return []string{"text", "json", "sarif", "html"} }
 
-// Options say how to write a report.
+// Options say what a report shows, and how.
 type Options struct {
 	Format  string // one of Formats
 	Version string // of dsa
 	Color   bool   // text: use escape sequences
-	All     bool   // text and SARIF: keep the labelled findings, and cut no list short
+	All     bool   // show labelled and suppressed findings too, and cut no list short
 	Limit   int    // show at most so many findings; 0 for the format's default
 	Objects bool   // text: list every object with its verdict
+
+	Baseline   *Baseline // may be nil
+	Ignore     []string  // patterns of the files whose findings are suppressed
+	ProjectDir string    // where those patterns count from, besides the working directory
 }
 
-// A Count is one figure in the summary of a run.
-type Count struct {
-	Key   string `json:"key"`
-	Text  string `json:"text"`
-	Value int64  `json:"value"`
-	Of    int64  `json:"of,omitempty"` // the whole that Value is a part of, or 0
-}
-
-// String returns the count as a line of text.
-func (c Count) String() string {
-	if c.Of == 0 {
-		return fmt.Sprintf("%s: %d", c.Text, c.Value)
+// most returns how many items of a list to show.
+func (o Options) most(usual int) int {
+	if o.All {
+		return math.MaxInt
 	}
-	return fmt.Sprintf("%s: %d of %d (%.1f%%)", c.Text, c.Value, c.Of, 100*float64(c.Value)/float64(c.Of))
+	return usual
 }
 
-// A Document is a report that can be written in any format.
-type Document struct {
-	names    *source.Names
-	files    files
-	graphs   sync.Map                      // the ID of a function, to a func() *analysis.Graph
-	findings iter.Seq[*typesafety.Finding] // strongest first
-	static   *typesafety.Report            // nil for a run
-	counts   []Count                       // of a run
+// findingLimit returns how many findings to show.
+func (o Options) findingLimit(usual int) int { return cmp.Or(o.Limit, o.most(usual)) }
+
+// A Report is the outcome of an analysis or of a run, ready to be written.
+type Report struct {
+	*program
+	options Options
+	static  *typesafety.Report // nil for a run
+	run     *Run               // nil for an analysis
+	triage
 }
 
-// Static returns the report of an analysis.
-func Static(r *typesafety.Report) *Document {
-	return &Document{names: r.Names, findings: r.Findings(), static: r}
+// Static returns the report of an analysis. It reads the source files that debug info names,
+// where they exist.
+func Static(verdicts *typesafety.Report, options Options) *Report {
+	r := &Report{program: newProgram(verdicts.Names, verdicts.Result), options: options, static: verdicts}
+	r.sortFindings(slices.Collect(verdicts.Findings()))
+	return r
 }
 
-// Observed returns the report of the conflicts that a run met. Of findings that have the same
-// source positions and types, it keeps the first.
-func Observed(names *source.Names, findings []*typesafety.Finding, counts []Count) *Document {
-	type key struct{ a, b, typeA, typeB string }
-	seen := map[key]bool{}
-	distinct := slices.DeleteFunc(slices.Clone(findings), func(f *typesafety.Finding) bool {
-		k := key{names.Locate(f.A.At).String(), names.Locate(f.B.At).String(), f.A.Type, f.B.Type}
-		repeated := seen[k]
-		seen[k] = true
-		return repeated
-	})
-	return &Document{names: names, findings: slices.Values(distinct), counts: counts}
+// OfRun returns the report of a run. Of findings that have the same source positions and types,
+// it keeps the first.
+func OfRun(names *source.Names, run Run, options Options) *Report {
+	r := &Report{program: newProgram(names, nil), options: options, run: &run}
+	r.sortFindings(r.distinct(run.Findings))
+	return r
 }
 
-// Write writes the report. It reads the source files that debug info names, where they exist.
-func (d *Document) Write(w io.Writer, opts Options) error {
-	switch opts.Format {
+// HasFindings reports whether there is a finding that counts for --fail-on: one that is not
+// suppressed and, unless the options say All, has no label.
+func (r *Report) HasFindings() bool {
+	return len(r.findings) > 0 || r.options.All && len(r.labelled) > 0
+}
+
+// Write writes the report in the format of its options.
+func (r *Report) Write(w io.Writer) error {
+	switch r.options.Format {
 	case "text":
-		return d.writeText(w, opts)
+		return r.writeText(w)
 	case "json":
-		return d.writeJSON(w, opts)
+		return r.writeJSON(w)
 	case "sarif":
-		return d.writeSARIF(w, opts)
+		return r.writeSARIF(w)
 	case "html":
-		return d.writeHTML(w, opts)
+		return r.writeHTML(w)
 	default:
-		return fmt.Errorf("unknown format %q", opts.Format)
+		return fmt.Errorf("unknown format %q", r.options.Format)
 	}
 }
 
-// A selection is the findings that a report shows: those without a label first.
-type selection struct {
-	entries []*entry
-	folded  int  // labelled findings that were passed over
-	more    bool // the limit cut the list short, so folded is not the whole count either
+// A header is the part of a report that JSON, SARIF and HTML share.
+type header struct {
+	Version       string        `json:"version"`
+	Inputs        []string      `json:"inputs"`
+	Summary       *summary      `json:"summary,omitempty"`
+	Run           *runSummary   `json:"run,omitempty"`
+	Counts        []Count       `json:"counts,omitempty"`
+	FindingCounts findingCounts `json:"findingCounts"`
+	Truncated     bool          `json:"findingsTruncated"`
 }
 
-// choose resolves the first limit findings without a label, and the first labelled ones with one.
-func (d *Document) choose(limit, labelled int) selection {
-	var s selection
-	var plain, others []*typesafety.Finding
-	for f := range d.findings {
-		switch {
-		case f.Label != typesafety.NoLabel && len(others) < labelled:
-			others = append(others, f)
-		case f.Label != typesafety.NoLabel:
-			s.folded++
-		case len(plain) < limit:
-			plain = append(plain, f)
-		default:
-			s.more = true
-		}
-		if s.more && len(others) == labelled {
-			break
-		}
+// header describes a report that lists so many of the default and the labelled findings.
+func (r *Report) header(listed int) header {
+	h := header{Version: r.options.Version, Inputs: r.inputs(), FindingCounts: r.findingCounts()}
+	h.Truncated = listed < h.FindingCounts.Default+h.FindingCounts.Labelled
+	if r.run != nil {
+		h.Run = r.run.summary()
+		h.Counts = r.run.Counts
+	} else {
+		h.Summary = r.summary()
 	}
-	s.entries = parallelMap(append(plain, others...), d.resolve)
-	fingerprint(s.entries)
-	return s
+	return h
 }

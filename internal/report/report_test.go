@@ -35,16 +35,21 @@ func analyze(t *testing.T, name, text string) *typesafety.Report {
 
 const mixed = "testdata/mixed.ll"
 
-// static returns the report of mixed.ll, in which each of some strings is replaced by the next.
-func static(t *testing.T, replacements ...string) *report.Document {
+// static analyses mixed.ll, in which each of some strings is replaced by the next.
+func static(t *testing.T, replacements ...string) *typesafety.Report {
 	t.Helper()
-	return report.Static(analyze(t, mixed, strings.NewReplacer(replacements...).Replace(testenv.Read(t, mixed))))
+	return analyze(t, mixed, strings.NewReplacer(replacements...).Replace(testenv.Read(t, mixed)))
 }
 
-func write(t *testing.T, d *report.Document, opts report.Options) string {
+func write(t *testing.T, verdicts *typesafety.Report, options report.Options) string {
+	t.Helper()
+	return text(t, report.Static(verdicts, options))
+}
+
+func text(t *testing.T, r *report.Report) string {
 	t.Helper()
 	var out strings.Builder
-	if err := d.Write(&out, opts); err != nil {
+	if err := r.Write(&out); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
@@ -72,18 +77,23 @@ func pageData(page string) string {
 }
 
 func TestSnapshots(t *testing.T) {
-	verdicts := analyze(t, mixed, testenv.Read(t, mixed))
-	d, first := report.Static(verdicts), slices.Collect(verdicts.Findings())[0]
-	run := report.Observed(verdicts.Names, []*typesafety.Finding{first, first}, []report.Count{{Key: "checks", Text: "Checks", Value: 1, Of: 4}})
+	d := static(t)
+	first := slices.Collect(d.Findings())[0]
+	run := report.Run{
+		Findings:     []*typesafety.Finding{first, first},
+		Stacks:       map[*typesafety.Finding][]string{first: {"pun mixed.c:12", "main mixed.c:25"}},
+		Counts:       []report.Count{{Key: "checks", Text: "Checks", Value: 1, Of: 4}},
+		Ended:        &report.Ending{Status: 3},
+		UnknownTypes: 2,
+	}
 	for name, got := range map[string]string{
 		"default.txt":  write(t, d, report.Options{Format: "text"}),
 		"all.txt":      write(t, d, report.Options{Format: "text", All: true, Objects: true}),
 		"limit.txt":    write(t, d, report.Options{Format: "text", Limit: 1}),
 		"no-debug.txt": write(t, static(t, "!dbg ", "!other "), report.Options{Format: "text"}),
-		"observed.txt": write(t, run, report.Options{Format: "text"}),
+		"observed.txt": text(t, report.OfRun(d.Names, run, report.Options{Format: "text"})),
 		"report.json":  write(t, d, report.Options{Format: "json"}),
 		"report.sarif": indent(t, write(t, d, report.Options{Format: "sarif"})),
-		"page.json":    indent(t, pageData(write(t, d, report.Options{Format: "html"}))),
 	} {
 		path := filepath.Join("testdata", "snapshots", name)
 		if *update {
@@ -99,7 +109,8 @@ func TestSnapshots(t *testing.T) {
 
 func TestColourAddsOnlyEscapes(t *testing.T) {
 	d := static(t)
-	plain, coloured := write(t, d, report.Options{Format: "text"}), write(t, d, report.Options{Format: "text", Color: true})
+	plain := write(t, d, report.Options{Format: "text"})
+	coloured := write(t, d, report.Options{Format: "text", Color: true})
 	if plain == coloured || regexp.MustCompile("\x1b\\[[0-9;]*m").ReplaceAllString(coloured, "") != plain {
 		t.Errorf("got %q", coloured)
 	}
@@ -138,15 +149,36 @@ type sarif struct {
 }
 
 func TestFingerprintsSurviveMovedLines(t *testing.T) {
-	fingerprints := func(d *report.Document) (all []string) {
+	fingerprints := func(d *typesafety.Report) (all []string) {
 		for _, r := range decode[sarif](t, write(t, d, report.Options{Format: "sarif"})).Runs[0].Results {
 			all = append(all, r.PartialFingerprints["dsa/v1"])
 		}
 		slices.Sort(all)
 		return all
 	}
-	before, after := fingerprints(static(t)), fingerprints(static(t, "line: ", "line: 10", "\ndefine ", "\n\n\ndefine "))
+	before := fingerprints(static(t))
+	after := fingerprints(static(t, "line: ", "line: 10", "\ndefine ", "\n\n\ndefine "))
 	if len(before) == 0 || !slices.Equal(before, after) || len(slices.Compact(after)) != len(before) {
 		t.Errorf("fingerprints %q became %q", before, after)
+	}
+}
+
+func TestEveryFormatTellsOfACrash(t *testing.T) {
+	names := static(t).Names
+	for _, format := range report.Formats() {
+		for want, ended := range map[string]report.Ending{
+			"ended by a signal (aborted)": {Status: 134, Signal: "aborted"},
+			"failed with exit status 3":   {Status: 3},
+			"2 of 5 runs were cut short":  {Text: "2 of 5 runs were cut short"},
+		} {
+			out := text(t, report.OfRun(names, report.Run{Ended: &ended}, report.Options{Format: format}))
+			if !strings.Contains(out, want) {
+				t.Errorf("%s does not say %q", format, want)
+			}
+		}
+		clean := text(t, report.OfRun(names, report.Run{Ended: new(report.Ending)}, report.Options{Format: format}))
+		if strings.Contains(clean, "until then") {
+			t.Errorf("%s tells of a failure after a clean run", format)
+		}
 	}
 }

@@ -12,121 +12,19 @@ import (
 	"github.com/dsa-analysis/dsa/passes/source"
 )
 
-// sarifResults is how many results of each rule are written by default. GitHub's code scanning
-// keeps 5,000 in all.
+// sarifResults is how many findings, suppressed findings and notes of each rule are written by
+// default. GitHub's code scanning keeps 5,000 results in all.
 const sarifResults = 1000
 
-// The types below are the parts of SARIF 2.1.0 that dsa writes, under the standard's names.
-
-type sarifLog struct {
-	Schema  string     `json:"$schema"`
-	Version string     `json:"version"`
-	Runs    []sarifRun `json:"runs"`
-}
-
-type sarifRun struct {
-	Tool struct {
-		Driver sarifDriver `json:"driver"`
-	} `json:"tool"`
-	ColumnKind string        `json:"columnKind"`
-	Results    []sarifResult `json:"results"`
-	Properties header        `json:"properties"`
-}
-
-type sarifDriver struct {
-	Name    string      `json:"name"`
-	Version string      `json:"version,omitempty"`
-	Rules   []sarifRule `json:"rules"`
-}
-
-type sarifRule struct {
-	ID            string    `json:"id"`
-	Short         sarifText `json:"shortDescription"`
-	Full          sarifText `json:"fullDescription"`
-	Help          sarifText `json:"help"`
-	Configuration struct {
-		Level string `json:"level"`
-	} `json:"defaultConfiguration"`
-}
-
-type sarifText struct {
-	Text string `json:"text"`
-}
-
-type sarifResult struct {
-	RuleID       string            `json:"ruleId"`
-	RuleIndex    int               `json:"ruleIndex"`
-	Level        string            `json:"level"`
-	Message      sarifText         `json:"message"`
-	Locations    []sarifLocation   `json:"locations"`
-	Related      []sarifLocation   `json:"relatedLocations,omitempty"`
-	Fingerprints map[string]string `json:"partialFingerprints"`
-	Properties   map[string]any    `json:"properties,omitempty"`
-}
-
-type sarifLocation struct {
-	ID       int `json:"id,omitempty"`
-	Physical struct {
-		Artifact sarifArtifact `json:"artifactLocation"`
-		Region   sarifRegion   `json:"region"`
-	} `json:"physicalLocation"`
-	Logical []sarifLogical `json:"logicalLocations,omitempty"`
-	Message sarifText      `json:"message,omitzero"`
-}
-
-type sarifArtifact struct {
-	URI  string `json:"uri"`
-	Base string `json:"uriBaseId,omitempty"`
-}
-
-type sarifRegion struct {
-	Line   int `json:"startLine"`
-	Column int `json:"startColumn,omitempty"`
-}
-
-type sarifLogical struct {
-	Name string `json:"fullyQualifiedName"`
-	Kind string `json:"kind"`
-}
-
-func sarifRules() []sarifRule {
-	rule := func(id, level, short, full, help string) sarifRule {
-		r := sarifRule{ID: id, Short: sarifText{short}, Full: sarifText{full}, Help: sarifText{help}}
-		r.Configuration.Level = level
-		return r
-	}
-	return []sarifRule{
-		rule(ruleConflict, "warning", "Memory is used as two types",
-			"Two accesses may use one byte as two scalar types, or through scalars that overlap without coinciding.",
-			"Check the casts between the allocation and the two accesses. 'dsa run' shows whether the conflict happens."),
-		rule(ruleBeyond, "warning", "An access lies outside its object",
-			"An access at a constant offset lies outside the known size of an object that it may touch, as after a bad downcast.",
-			"Check that the object is allocated with the size of the type that it is cast to."),
-		rule(ruleUnknown, "note", "Memory could not be proved type-safe",
-			"Unseen code, inline assembly or a forged address may reach some memory, so its verdict is unknown.",
-			"Add the missing code to the inputs, describe it with --models, or pass --whole-program."),
-		rule(ruleOutlives, "note", "A stack object can outlive its frame",
-			"The address of a local variable may be returned, or stored in memory that lives longer than its function's frame.",
-			"Check that the address is not used after the function returns."),
-	}
-}
-
-func (d *Document) writeSARIF(w io.Writer, opts Options) error {
-	s := d.selection(opts, sarifResults)
-	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: parallelMap(s.entries, d.sarifFinding), Properties: d.header(opts, s)}
-	run.Tool.Driver = sarifDriver{Name: "dsa", Version: opts.Version, Rules: sarifRules()}
-	seen := occurrences{}
-	note := func(rule string, r remark) {
-		run.Results = append(run.Results, d.sarifResult(rule, "note", seen.next(rule, stablePlace(r.Location), r.Message), r))
-	}
-	for _, g := range d.gaps(opts.most(sarifResults)) {
-		note(ruleUnknown, g.remark)
-	}
-	for _, r := range d.outliving(opts.most(sarifResults)) {
-		note(ruleOutlives, r)
-	}
-	for i, result := range run.Results {
-		run.Results[i].RuleIndex = slices.IndexFunc(run.Tool.Driver.Rules, func(r sarifRule) bool { return r.ID == result.RuleID })
+func (r *Report) writeSARIF(w io.Writer) error {
+	shown := r.shown(sarifResults)
+	entries := slices.Concat(shown, head(r.suppressed, r.options.most(sarifResults)))
+	run := sarifRun{
+		Tool:        sarifTool{sarifDriver{Name: "dsa", Version: r.options.Version, Rules: sarifRules()}},
+		Invocations: []sarifInvocation{r.sarifInvocation()},
+		ColumnKind:  "unicodeCodePoints",
+		Results:     append(parallelMap(entries, r.sarifFinding), r.sarifNotes()...),
+		Properties:  r.header(len(shown)),
 	}
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
@@ -137,32 +35,113 @@ func (d *Document) writeSARIF(w io.Writer, opts Options) error {
 	})
 }
 
-func (d *Document) sarifFinding(e *entry) sarifResult {
-	remarks := e.remarks()
-	result := d.sarifResult(e.Rule, "warning", e.Fingerprint, remarks[0])
-	result.Properties = map[string]any{"evidence": e.Evidence}
-	if d.static == nil {
+func sarifRules() []sarifRule {
+	var described []sarifRule
+	for _, rule := range rules {
+		level := "warning"
+		if rule.isNote {
+			level = "note"
+		}
+		described = append(described, sarifRule{
+			ID:            rule.ID,
+			Short:         sarifText{rule.Title},
+			Full:          sarifText{rule.Meaning},
+			Help:          sarifText{rule.Advice},
+			Configuration: sarifConfiguration{Level: level},
+		})
+	}
+	return described
+}
+
+// sarifInvocation tells a consumer that the results of a run that crashed are not all there are.
+// Many programs end with another status than 0 on purpose, so that is only a warning.
+func (r *Report) sarifInvocation() sarifInvocation {
+	if r.run == nil || r.run.failure() == "" {
+		return sarifInvocation{Successful: true}
+	}
+	notification := sarifNotification{Level: "warning", Message: sarifMessage(r.run.failure())}
+	if r.run.crashed() {
+		notification.Level = "error"
+	}
+	return sarifInvocation{Successful: !r.run.crashed(), Notifications: []sarifNotification{notification}}
+}
+
+func (r *Report) sarifNotes() []sarifResult {
+	var results []sarifResult
+	seen := occurrences{}
+	add := func(rule string, note remark) {
+		result := r.sarifResult(rule, note, seen.next(rule, stablePlace(note.Location), note.Message), r.ignored(note))
+		result.Level = "note"
+		results = append(results, result)
+	}
+	limit := r.options.most(sarifResults)
+	for _, g := range r.gaps(limit) {
+		add(ruleUnknown, g.remark)
+	}
+	for _, note := range head(r.outliving(), limit) {
+		add(ruleOutlives, note)
+	}
+	return results
+}
+
+func (r *Report) sarifFinding(e *entry) sarifResult {
+	result := r.sarifResult(e.Rule, e.headline(), e.Fingerprint, e.Suppression)
+	result.Properties = map[string]string{"evidence": e.Evidence}
+	switch {
+	case e.Label != "":
+		result.Level = "note"
+		result.Properties["label"] = e.Label
+	case r.run != nil:
 		result.Level = "error"
+	default:
+		result.Level = "warning"
 	}
-	if e.Label != "" {
-		result.Level, result.Properties["label"] = "note", e.Label
+	var flow []sarifWrappedLocation
+	for i, s := range e.story() {
+		location := r.sarifNote(s.remark)
+		flow = append(flow, sarifWrappedLocation{location})
+		location.ID = i + 1
+		result.Related = append(result.Related, location)
 	}
-	for i, r := range remarks[1:] {
-		related := d.sarifLocation(r)
-		related.ID, related.Message = i+1, sarifMessage(r.Message)
-		result.Related = append(result.Related, related)
+	if len(flow) > 0 {
+		flow = append(flow, sarifWrappedLocation{r.sarifNote(e.Uses[0].remark)})
+		result.CodeFlows = []sarifCodeFlow{{ThreadFlows: []sarifThreadFlow{{Locations: flow}}}}
+	}
+	if len(e.Stack) > 0 {
+		result.Stacks = []sarifStack{sarifStackOf(e.Stack)}
 	}
 	return result
 }
 
-func (d *Document) sarifResult(rule, level, fingerprint string, r remark) sarifResult {
-	return sarifResult{
-		RuleID:       rule,
-		Level:        level,
-		Message:      sarifMessage(r.Message),
-		Locations:    []sarifLocation{d.sarifLocation(r)},
-		Fingerprints: map[string]string{"dsa/v1": fingerprint},
+func sarifStackOf(frames []string) sarifStack {
+	var stack sarifStack
+	for _, frame := range frames {
+		stack.Frames = append(stack.Frames, sarifWrappedLocation{sarifLocation{Message: sarifMessage(frame)}})
 	}
+	return stack
+}
+
+// sarifResult returns a result that still lacks its level.
+func (r *Report) sarifResult(rule string, at remark, fingerprint string, s *suppression) sarifResult {
+	result := sarifResult{
+		RuleID:       rule,
+		RuleIndex:    ruleIndex[rule],
+		Message:      sarifMessage(at.Message),
+		Locations:    []sarifLocation{r.sarifLocation(at)},
+		Fingerprints: map[string]string{"dsa/v1": fingerprint},
+		Suppressions: []sarifSuppression{},
+	}
+	if line := r.lineOf(at); line.file.text().has(line.number) {
+		result.Fingerprints["primaryLocationLineHash"] = line.file.lineHashes()[line.number-1]
+	}
+	if s != nil {
+		kind := "external"
+		if s.By == byComment {
+			kind = "inSource"
+		}
+		result.Suppressions = append(result.Suppressions, sarifSuppression{Kind: kind, Status: "accepted", Justification: s.String()})
+	}
+	return result
 }
 
 // sarifEscapes keeps text from being read as a link, [text](target), or as a placeholder, {0}.
@@ -172,27 +151,34 @@ func sarifMessage(text string) sarifText {
 	return sarifText{sarifEscapes.Replace(source.Printable(text))}
 }
 
-func (d *Document) sarifLocation(r remark) sarifLocation {
-	l := d.position(r)
-	var s sarifLocation
-	s.Physical.Artifact, s.Physical.Region = artifact(l.File), sarifRegion{Line: max(l.Line, 1), Column: max(l.Column, 0)}
-	if l.Column > 1 {
-		// Compilers count bytes.
-		if lines := d.file(r).lines(); 0 < l.Line && l.Line <= len(lines) && l.Column <= len(lines[l.Line-1]) {
-			s.Physical.Region.Column = utf8.RuneCountInString(lines[l.Line-1][:l.Column-1]) + 1
-		}
-	}
-	if l.Function != "" {
-		s.Logical = []sarifLogical{{Name: l.Function, Kind: "function"}}
-	}
-	return s
+// sarifNote returns the place of a remark together with its message.
+func (r *Report) sarifNote(note remark) sarifLocation {
+	location := r.sarifLocation(note)
+	location.Message = sarifMessage(note.Message)
+	return location
 }
 
-func artifact(path string) sarifArtifact {
-	u := url.URL{Path: filepath.ToSlash(filepath.Clean(path))}
-	if !filepath.IsAbs(path) {
-		return sarifArtifact{URI: u.String(), Base: "%SRCROOT%"}
+func (r *Report) sarifLocation(at remark) sarifLocation {
+	l := r.position(at)
+	region := sarifRegion{Line: max(l.Line, 1), Column: max(l.Column, 0)}
+	// Compilers count a column in bytes, and this log says that it counts code points.
+	if line := r.file(at).text().line(l.Line); 1 < l.Column && l.Column <= len(line) {
+		region.Column = utf8.RuneCountInString(line[:l.Column-1]) + 1
 	}
-	u.Scheme, u.Path = "file", "/"+strings.TrimPrefix(u.Path, "/")
-	return sarifArtifact{URI: u.String()}
+	location := sarifLocation{Physical: sarifPhysical{Artifact: artifact(l.File), Region: region}}
+	if l.Function != "" {
+		location.Logical = []sarifLogical{{Name: l.Function, Kind: "function"}}
+	}
+	return location
+}
+
+// artifact names a file under the working directory from there, and any other by its whole path.
+func artifact(path string) sarifArtifact {
+	if filepath.IsLocal(path) {
+		relative := url.URL{Path: filepath.ToSlash(filepath.Clean(path))}
+		return sarifArtifact{URI: relative.String(), Base: "%SRCROOT%"}
+	}
+	absolute, _ := filepath.Abs(path)
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/")}
+	return sarifArtifact{URI: uri.String()}
 }

@@ -1,8 +1,9 @@
 package report
 
 import (
-	"github.com/dsa-analysis/dsa/analysis"
-	"github.com/dsa-analysis/dsa/ir"
+	"fmt"
+	"math"
+
 	"github.com/dsa-analysis/dsa/passes/typesafety"
 )
 
@@ -20,93 +21,109 @@ type summary struct {
 	Outliving           int     `json:"outliving"`
 }
 
+// A tally counts by verdict.
 type tally struct {
 	Total int `json:"total"`
 	typesafety.Tally
-	Share float64 `json:"shareSafe"`
+	Share *float64 `json:"shareSafe"` // nil if there is nothing to have a share of
 }
 
-func tallyOf(t typesafety.Tally) tally { return tally{Total: t.Total(), Tally: t, Share: t.Share()} }
-
-// summary returns nil for a run.
-func (d *Document) summary() *summary {
-	r := d.static
-	if r == nil {
-		return nil
+func tallyOf(counts typesafety.Tally) tally {
+	t := tally{Total: counts.Total(), Tally: counts}
+	if t.Total > 0 {
+		t.Share = new(counts.Share())
 	}
+	return t
+}
+
+// percent rounds down, so that only all is 100%. It gives "-" for a part of nothing.
+func percent(part, whole int) string {
+	if whole == 0 {
+		return "-"
+	}
+	return fmt.Sprintf("%.1f%%", math.Floor(1000*float64(part)/float64(whole))/10)
+}
+
+func (r *Report) summary() *summary {
 	return &summary{
-		Closed:              r.Result.Closed(),
-		Objects:             tallyOf(r.Objects),
-		Accesses:            tallyOf(r.Accesses),
-		ThroughPointers:     tallyOf(r.ThroughPointers),
-		Removable:           r.Removable,
-		IndirectCalls:       len(r.Result.Calls()),
-		MeanTargets:         r.MeanTargets,
-		MergedContexts:      len(r.Result.Merged()),
-		UnknownInstructions: len(r.UnknownInstrs),
-		Outliving:           len(r.Outliving),
+		Closed:              r.result.Closed(),
+		Objects:             tallyOf(r.static.Objects),
+		Accesses:            tallyOf(r.static.Accesses),
+		ThroughPointers:     tallyOf(r.static.ThroughPointers),
+		Removable:           r.static.Removable,
+		IndirectCalls:       len(r.result.Calls()),
+		MeanTargets:         r.static.MeanTargets,
+		MergedContexts:      len(r.result.Merged()),
+		UnknownInstructions: len(r.static.UnknownInstrs),
+		Outliving:           len(r.static.Outliving),
 	}
 }
 
-func (d *Document) inputs() []string {
-	var names []string
-	for _, file := range d.names.Module().Files {
-		names = append(names, file.Name)
+// facts returns the rest of the summary as sentences, for the text report and the page. It leaves
+// out the troubles that did not occur.
+func (r *Report) facts(s *summary) []string {
+	facts := []string{"Open module: outside code may use all that is exported (see --whole-program)."}
+	if s.Closed {
+		facts[0] = "Closed program: outside code touches only what it is handed."
 	}
-	return names
-}
-
-// A cause is a reason for unknown verdicts.
-type cause struct {
-	Kind   string `json:"kind"`
-	Symbol string `json:"symbol,omitempty"` // as a model would name it
-	remark
-}
-
-// A gap is all the causes that have one kind and symbol.
-type gap struct {
-	cause
-	Affected typesafety.Affected `json:"affected"`
-}
-
-// causeWords has the name of each kind of cause, and its sentence about a subject.
-var causeWords = [...]struct{ name, subject, predicate string }{
-	analysis.UnseenCall:   {"unseen-call", "a called function", "has neither a body nor a model"},
-	analysis.Assembly:     {"assembly", "inline assembly", "may touch what it is given"},
-	analysis.Forged:       {"forged", "an address", "is made from an integer of unknown origin"},
-	analysis.Exposed:      {"exposed", "an address", "becomes an integer, which a forged address may equal"},
-	analysis.Exported:     {"exported", "a symbol", "is exported, so code outside the module may use it"},
-	analysis.Library:      {"library", "a library", "owns memory that no model gives a type"},
-	analysis.Variadic:     {"variadic", "a variadic call", "passes arguments that cannot be followed"},
-	analysis.UnknownInstr: {"unknown-instruction", "an instruction", "is not known to this version of dsa"},
-}
-
-func (d *Document) cause(c *analysis.Cause) cause {
-	words := causeWords[c.Kind]
-	r, name := cause{Kind: words.name}, ""
-	if c.Callee != ir.NoID {
-		r.Symbol, name = d.names.Module().Globals[c.Callee].Name, d.names.Symbol(c.Callee)
+	if s.IndirectCalls > 0 {
+		facts = append(facts, fmt.Sprintf("Indirect calls: %d, with %.1f targets on average.", s.IndirectCalls, s.MeanTargets))
 	}
-	r.remark = d.remark(c.At, quoted(name, words.subject)+" "+words.predicate)
-	return r
-}
-
-// gaps returns the first limit gaps of an analysis.
-func (d *Document) gaps(limit int) []gap {
-	if d.static == nil {
-		return nil
+	facts = append(facts, fmt.Sprintf("Removable registrations: %d.", s.Removable))
+	if s.MergedContexts > 0 {
+		facts = append(facts, fmt.Sprintf("Merged contexts: %d.", s.MergedContexts))
 	}
-	return parallelMap(head(d.static.Gaps, limit), func(g typesafety.Gap) gap { return gap{d.cause(&g.Cause), g.Affected} })
-}
-
-// outliving returns the first limit stack objects that can outlive their frame.
-func (d *Document) outliving(limit int) []remark {
-	if d.static == nil {
-		return nil
+	if s.UnknownInstructions > 0 {
+		facts = append(facts, fmt.Sprintf("Unknown instructions: %d.", s.UnknownInstructions))
 	}
-	return parallelMap(head(d.static.Outliving, limit), func(site ir.ID) remark {
-		return d.remark(site, "the address of "+quoted(d.names.Object(site).Name, "a stack object")+" can outlive its frame")
-	})
+	if s.Outliving > 0 && r.options.All {
+		facts = append(facts, fmt.Sprintf("Stack objects that can outlive their frame: %d.", s.Outliving))
+	}
+	return facts
 }
 
-func head[T any](all []T, limit int) []T { return all[:min(len(all), limit)] }
+// suppressedSentence counts the suppressed findings by their reason. It is "" if there are none.
+func (r *Report) suppressedSentence() string {
+	counts := r.findingCounts()
+	var parts []string
+	add := func(n int, reason string) {
+		if n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, reason))
+		}
+	}
+	add(counts.Known, "in the baseline")
+	add(counts.Ignored, "in ignored files")
+	add(counts.Commented, "by a comment")
+	if len(parts) == 0 {
+		return ""
+	}
+	return "Suppressed: " + listOf(parts, len(parts)) + "."
+}
+
+// fixedSentence counts the findings of the baseline that are gone. It is "" if there are none.
+func (r *Report) fixedSentence() string {
+	switch {
+	case len(r.fixed) == 0:
+		return ""
+	case r.run != nil:
+		return fmt.Sprintf("Fixed since the baseline, or not reached by this run: %d.", len(r.fixed))
+	default:
+		return fmt.Sprintf("Fixed since the baseline: %d.", len(r.fixed))
+	}
+}
+
+// findingsSentence counts the default findings.
+func (r *Report) findingsSentence() string {
+	one, many := "finding", "findings"
+	if r.findingCounts().Known > 0 {
+		one, many = "new finding", "new findings"
+	}
+	switch {
+	case len(r.findings) > 0:
+		return plural(len(r.findings), one, many) + "."
+	case r.run != nil && r.run.crashed():
+		return "No " + many + " before the crash."
+	default:
+		return "No " + many + "."
+	}
+}

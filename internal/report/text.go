@@ -1,227 +1,206 @@
 package report
 
 import (
-	"cmp"
-	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/dsa-analysis/dsa/passes/source"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
 )
 
-// What the text report shows by default, so that it fits a screen.
+// What the text report shows by default.
 const (
 	textFindings = 10
-	textDetailed = 3 // of those, the ones with notes and source lines
-	textGaps     = 5
-	textOutlives = 2
+	textFixed    = 5
+	textOutlives = 5
 )
 
-// A style is the parameter of an escape sequence.
-type style string
-
-const (
-	plain   style = ""
-	bold    style = "1"
-	dim     style = "2"
-	green   style = "1;32"
-	magenta style = "1;35"
-	cyan    style = "1;36"
-)
-
-// A printer builds the text report.
-type printer struct {
-	*Document
-	Options
-	strings.Builder
+// A textReport writes a report for a terminal.
+type textReport struct {
+	printer
+	report  *Report
+	options Options
 }
 
-// put appends text, which may come from the input and so is escaped.
-func (p *printer) put(s style, format string, args ...any) {
-	text := source.Printable(fmt.Sprintf(format, args...))
-	if p.Color && s != plain {
-		text = "\x1b[" + string(s) + "m" + text + "\x1b[0m"
+// writeText puts the findings last, where a terminal and the end of a CI log show them.
+func (r *Report) writeText(w io.Writer) error {
+	t := &textReport{printer: printer{program: r.program, color: r.options.Color}, report: r, options: r.options}
+	if r.run != nil {
+		t.printRun()
+	} else {
+		t.printSummary()
+		t.printMemory()
+		t.printObjects()
+		t.printOutliving()
 	}
-	p.WriteString(text)
+	t.printFindings()
+	t.printFixed()
+	t.printConclusion()
+	return t.flush(w)
 }
 
-func (p *printer) line(s style, format string, args ...any) {
-	p.put(s, format, args...)
-	p.WriteByte('\n')
-}
-
-func (p *printer) heading(text string) {
-	p.WriteByte('\n')
-	p.line(bold, "%s", text)
-}
-
-// most returns how many items of a list to show.
-func (o Options) most(usual int) int {
-	if o.All {
-		return math.MaxInt
+func (t *textReport) printRun() {
+	for _, count := range t.report.run.figures() {
+		t.line(plain, "%s", count)
 	}
-	return usual
 }
 
-// selection returns the findings for a format that leaves out the labelled ones by default.
-func (d *Document) selection(opts Options, usual int) selection {
-	limit := cmp.Or(opts.Limit, opts.most(usual))
-	return d.choose(limit, min(limit, opts.most(0)))
-}
-
-func (d *Document) writeText(w io.Writer, opts Options) error {
-	p := &printer{Document: d, Options: opts}
-	p.printSummary()
-	p.printFindings()
-	p.printGaps()
-	p.printOutliving()
-	if opts.Objects && d.static != nil {
-		p.printObjects()
+func (t *textReport) printSummary() {
+	s := t.report.summary()
+	t.line(bold, "%-20s%9s%9s%9s%9s%12s", "", "total", "safe", "unsafe", "unknown", "share safe")
+	t.printTally("objects", s.Objects)
+	t.printTally("loads and stores", s.Accesses)
+	t.printTally("  through pointers", s.ThroughPointers)
+	for _, fact := range t.report.facts(s) {
+		t.line(plain, "%s", fact)
 	}
-	_, err := io.WriteString(w, p.String())
-	return err
 }
 
-func (p *printer) printSummary() {
-	for _, c := range p.counts {
-		p.line(plain, "%s", c)
-	}
-	s := p.summary()
-	if s == nil {
+func (t *textReport) printTally(name string, n tally) {
+	t.line(plain, "%-20s%9d%9d%9d%9d%12s", name, n.Total, n.Safe, n.Unsafe, n.Unknown, percent(n.Safe, n.Total))
+}
+
+func (t *textReport) printObjects() {
+	if !t.options.Objects {
 		return
 	}
-	p.line(bold, "%-20s%9s%9s%9s%9s%12s", "", "total", "safe", "unsafe", "unknown", "share safe")
-	p.printTally("objects", s.Objects)
-	p.printTally("loads and stores", s.Accesses)
-	p.printTally("  through pointers", s.ThroughPointers)
-	if s.Closed {
-		p.line(plain, "Closed program: outside code touches only what it is handed.")
-	} else {
-		p.line(plain, "Open module: outside code may use all that is exported (see --whole-program).")
-	}
-	p.line(plain, "Removable registrations: %d. Indirect calls: %d, with %.1f targets on average.", s.Removable, s.IndirectCalls, s.MeanTargets)
-	p.line(plain, "Merged contexts: %d. Unknown instructions: %d. Stack objects that can outlive their frame: %d.",
-		s.MergedContexts, s.UnknownInstructions, s.Outliving)
-}
-
-func (p *printer) printTally(name string, t tally) {
-	percent := math.Floor(1000*t.Share+1e-9) / 10 // so that only all is 100%
-	p.line(plain, "%-20s%9d%9d%9d%9d%11.1f%%", name, t.Total, t.Safe, t.Unsafe, t.Unknown, percent)
-}
-
-func (p *printer) printFindings() {
-	usual, detailed := textFindings, p.most(max(textDetailed, p.Limit))
-	if p.static == nil {
-		usual, detailed = math.MaxInt, math.MaxInt // what really happened is all worth reading
-	}
-	s := p.selection(p.Options, usual)
-	for i, e := range s.entries {
-		if i <= detailed {
-			p.WriteByte('\n')
+	t.endLine()
+	t.line(bold, "Objects:")
+	for _, site := range t.result.Sites() {
+		t.putRemark(t.object(site.At).remark, cyan, typesafety.VerdictOf(site.Status).String())
+		if typesafety.Removable(&site) {
+			t.put(green, " [removable]")
 		}
-		p.printEntry(e, i < detailed)
+		t.endLine()
 	}
-	p.WriteByte('\n')
-	switch {
-	case s.more:
-		p.put(plain, "These are the strongest %d findings. --limit N shows N in full, and --all every one.", len(s.entries))
-	case len(s.entries) == 0:
-		p.put(green, "No findings.")
-	case len(s.entries) > detailed:
-		p.put(plain, "%d findings. --limit N shows N in full.", len(s.entries))
-	default:
-		p.put(plain, "%s.", plural(len(s.entries), "finding", "findings"))
-	}
-	if s.folded > 0 && !s.more {
-		p.put(plain, " --all adds %d that the language allows or the compiler made.", s.folded)
-	}
-	p.WriteByte('\n')
 }
 
-func (p *printer) printEntry(e *entry, detailed bool) {
-	remarks := e.remarks()
-	tags := []string{e.Evidence}
+func (t *textReport) printOutliving() {
+	notes := t.report.shownOutliving()
+	if len(notes) == 0 {
+		return
+	}
+	t.endLine()
+	shown := head(notes, t.options.most(textOutlives))
+	for _, note := range shown {
+		t.printNote(note)
+	}
+	t.printRest(len(notes) - len(shown))
+}
+
+// printRest ends a list that was cut short.
+func (t *textReport) printRest(more int) {
+	if more > 0 {
+		t.line(dim, "... and %d more, which --all lists.", more)
+	}
+}
+
+// entries returns the findings to print.
+func (t *textReport) entries() []*entry {
+	if t.report.run != nil {
+		return t.report.shown(math.MaxInt) // what really happened is all worth reading
+	}
+	return t.report.shown(textFindings)
+}
+
+func (t *textReport) printFindings() {
+	entries := t.entries()
+	if t.options.All {
+		entries = head(slices.Concat(entries, t.report.suppressed), t.options.findingLimit(textFindings))
+	}
+	for _, e := range entries {
+		t.endLine()
+		t.printEntry(e)
+	}
+}
+
+func (t *textReport) printEntry(e *entry) {
+	tags := []string{e.Rule}
+	if t.report.run != nil && e.Rule == ruleConflict {
+		tags[0] = e.Evidence
+	}
 	if e.Label != "" {
 		tags = append(tags, e.Label)
 	}
-	if e.Affected != nil && e.Affected.Accesses > 0 {
-		tags = append(tags, plural(e.Affected.Accesses, "access", "accesses"))
+	if e.Suppression != nil {
+		t.putRemark(e.headline(), dim, "suppressed")
+		tags = append(tags, e.Suppression.String())
+	} else {
+		t.putRemark(e.headline(), magenta, "warning")
 	}
-	p.printRemark(remarks[0], magenta, "warning")
-	p.line(dim, " [%s]", strings.Join(tags, ", "))
-	if !detailed {
-		return
+	t.line(dim, " [%s]", strings.Join(tags, ", "))
+	t.printExcerpt(e.headline())
+	for i, frame := range e.Stack {
+		t.line(plain, "    #%d %s", i, frame)
 	}
-	p.printExcerpt(remarks[0])
-	for i, r := range remarks[1:] {
-		p.printRemark(r, cyan, "note")
-		p.WriteByte('\n')
-		if i+1 < len(e.Uses) {
-			p.printExcerpt(r)
+	for _, s := range e.story() {
+		t.printNote(s.remark)
+		if s.Kind == "origin" {
+			t.printExcerpt(s.remark)
 		}
 	}
 }
 
-// printRemark leaves the line open.
-func (p *printer) printRemark(r remark, s style, severity string) {
-	l := p.position(r)
-	p.put(bold, "%s: ", l)
-	p.put(s, "%s: ", severity)
-	if l.Function != "" {
-		p.put(plain, "in %s: ", l.Function)
-	}
-	p.put(plain, "%s", r.Message)
-}
-
-func (p *printer) printExcerpt(r remark) {
-	x := p.excerpt(r, 0)
-	if len(x.Lines) == 0 {
+// printFixed lists what is gone. Its places are the baseline's, so they are not written as a
+// compiler's, which an editor would offer to open.
+func (t *textReport) printFixed() {
+	fixed := t.report.fixed
+	if len(fixed) == 0 {
 		return
 	}
-	number := fmt.Sprintf("%5d", x.First)
-	p.put(dim, "%s | ", number)
-	p.line(plain, "%s", visible(x.Lines[0]))
-	if x.Caret >= 0 {
-		p.put(dim, "%*s | ", len(number), "")
-		p.line(green, "%*s^", utf8.RuneCountInString(visible(x.Lines[0][:x.Caret])), "")
+	t.endLine()
+	shown := head(fixed, t.options.most(textFixed))
+	for _, e := range shown {
+		t.put(green, "gone: ")
+		t.line(plain, "%s", e.formerly())
 	}
+	t.printRest(len(fixed) - len(shown))
 }
 
-func (p *printer) printGaps() {
-	gaps := p.gaps(p.most(textGaps))
-	if len(gaps) == 0 {
-		return
+func (t *textReport) printConclusion() {
+	r := t.report
+	t.endLine()
+	failure := ""
+	if r.run != nil {
+		failure = r.run.failure()
 	}
-	p.heading("Costliest causes of unknown verdicts (--models FILE describes a function):")
-	p.line(dim, "%9s%9s", "accesses", "objects")
-	for _, g := range gaps {
-		p.put(plain, "%9d%9d  %s", g.Affected.Accesses, g.Affected.Objects, g.Message)
-		p.line(dim, " (%s)", p.position(g.remark))
+	if len(r.findings) == 0 && failure == "" {
+		t.line(green, "%s", r.findingsSentence())
+	} else {
+		t.line(bold, "%s", r.findingsSentence())
 	}
-}
-
-func (p *printer) printOutliving() {
-	for i, r := range p.outliving(p.most(textOutlives)) {
-		if i == 0 {
-			p.WriteByte('\n')
+	for _, sentence := range []string{t.cutSentence(), t.labelledSentence(), r.suppressedSentence(), r.fixedSentence()} {
+		if sentence != "" {
+			t.line(plain, "%s", sentence)
 		}
-		p.printRemark(r, cyan, "note")
-		p.WriteByte('\n')
+	}
+	if failure != "" {
+		t.line(red, "%s", failure)
 	}
 }
 
-func (p *printer) printObjects() {
-	p.heading("Objects:")
-	sites := p.static.Result.Sites()
-	for i := range sites {
-		o := p.object(sites[i].At)
-		p.printRemark(o.remark, cyan, typesafety.VerdictOf(sites[i].Status).String())
-		if typesafety.Removable(&sites[i]) {
-			p.put(green, " [removable]")
-		}
-		p.WriteByte('\n')
+// cutSentence says how to see the findings that a limit left out, or is "".
+func (t *textReport) cutSentence() string {
+	shown := len(t.entries())
+	total := len(t.report.findings)
+	if t.options.All {
+		total += len(t.report.labelled)
+	}
+	if shown == total {
+		return ""
+	}
+	return "The strongest " + plural(shown, "is", "are") + " shown. --limit N shows N."
+}
+
+func (t *textReport) labelledSentence() string {
+	n := t.report.findingCounts().Labelled
+	switch {
+	case n == 0:
+		return ""
+	case t.options.All:
+		return plural(n, "more has", "more have") + " a label."
+	default:
+		return "--all adds " + plural(n, "with a label, which is", "with a label, which are") + " probably no fault."
 	}
 }

@@ -149,3 +149,10 @@ func (a *Address) enter(m *ir.Module, id ir.TypeID, offset int64) {
 		}
 	}
 }
+
+// A view is the struct that the IR itself says an access goes through: by TBAA, or by a GEP's type.
+type view struct {
+	record string // its source name; empty if there is no view
+	size   int64  // 0 if only the name is known
+	offset int64  // of the access in it
+}

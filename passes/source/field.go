@@ -7,9 +7,6 @@ import (
 	"github.com/dsa-analysis/dsa/ir"
 )
 
-// maxDepth bounds walks over types and values, which bad input can make circular.
-const maxDepth = 32
-
 // A Field is the scalar member that a declared type has at some offset.
 type Field struct {
 	Path     string        // such as ".items[2].count"; empty for the whole
@@ -159,7 +156,7 @@ func TypeName(t *ir.DebugType) string {
 			suffix += dimensions(t.Counts)
 		case t.Name != "":
 			return declarator(t.Name, suffix)
-		case t.Kind == ir.DebugOther:
+		case t.Kind == ir.DebugOther || t.Kind == ir.DebugFunction:
 			return declarator("function", suffix)
 		default:
 			return declarator("(unnamed)", suffix)

@@ -5,22 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/dsa-analysis/dsa/ir"
 )
-
-// Names finds the source names of one module. It may be used from many goroutines.
-type Names struct {
-	m      *ir.Module
-	scopes sync.Map // *ir.Function to *scope
-}
-
-// New returns the names of m. It reads nothing yet.
-func New(m *ir.Module) *Names { return &Names{m: m} }
-
-// Module returns the module whose names these are.
-func (n *Names) Module() *ir.Module { return n.m }
 
 // A Location is a place in the source, or in the IR where there is no debug info.
 type Location struct {
@@ -81,16 +68,15 @@ func (n *Names) Locate(id ir.ID) Location {
 	}
 	index := int32(id - f.First)
 	if in.Op == ir.OpAlloca {
-		if v, ok := n.scope(f).addresses[index]; ok && v.Line > 0 {
-			if p, ok := n.position(f.ID); ok {
-				p.Line, p.Column = v.Line, 0
-				return located(p)
-			}
+		// The variable may be one of an inlined function, and so in another file than f.
+		if v, ok := n.scope(f).variableAt[index]; ok && v.Line > 0 {
+			return located(v.Position())
 		}
 	}
 	if p, ok := n.neighbour(f, index); ok {
 		l := located(p)
-		l.Near, l.Column = true, 0
+		l.Near = true
+		l.Column = 0
 		return l
 	}
 	return n.LocateIR(id)
@@ -105,9 +91,6 @@ func (n *Names) LocateIR(id ir.ID) Location {
 	}
 	return l
 }
-
-// Symbol returns the demangled name of a global.
-func (n *Names) Symbol(id ir.ID) string { return Demangle(n.m.Globals[id].Name) }
 
 // position ignores line 0, which the optimiser gives to code that it merged from several lines.
 func (n *Names) position(id ir.ID) (ir.Position, bool) {

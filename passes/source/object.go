@@ -1,70 +1,89 @@
 package source
 
-import "github.com/dsa-analysis/dsa/ir"
+import (
+	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/ir/srctype"
+)
 
 // An Object is what the source says about an allocation site.
 type Object struct {
-	Name      string        // the variable, or "*p" for the heap memory that p is given; may be empty
-	Type      *ir.DebugType // of the variable, or what p is declared to point to; may be nil
-	Allocator string        // the function that is called, if the site is a direct call
+	Name      string // the variable, or "*p" for the heap memory that p is given; may be empty
+	Allocator string // the function that is called, if the site is a direct call
+
+	// Declared is the type of the variable, or what p is declared to point to. It may be nil.
+	Declared *srctype.Type
+	// Type is the same as the debug info has it.
+	Type *ir.DebugType
 }
 
 // Object describes a global, an alloca or a call that allocates.
 func (n *Names) Object(site ir.ID) Object {
+	var o Object
 	f, in := n.m.Instr(site)
-	if f == nil {
-		if v, ok := n.m.GlobalVariable(site); ok && v.Name != "" {
-			return Object{Name: v.Name, Type: v.Type}
+	switch {
+	case f == nil:
+		v, _ := n.m.GlobalVariable(site)
+		o = Object{Name: v.Name, Type: v.Type}
+		if o.Name == "" {
+			o.Name = n.Symbol(site)
 		}
-		return Object{Name: n.Symbol(site)}
+	case in.Op == ir.OpAlloca:
+		v := n.scope(f).variableAt[int32(site-f.First)]
+		o = Object{Name: v.Name, Type: v.Type}
+	default:
+		return n.heapObject(f, site)
 	}
-	s, index := n.scope(f), int32(site-f.First)
-	if in.Op == ir.OpAlloca {
-		v := s.addresses[index]
-		return Object{Name: v.Name, Type: v.Type}
-	}
-	o := Object{Allocator: n.Callee(site)}
-	if r, ok := s.receiver(index); ok {
-		o.Name, o.Type = "*"+r.expr, r.typ
+	o.Declared = n.Types().Of(o.Type)
+	return o
+}
+
+func (n *Names) heapObject(f *ir.Function, call ir.ID) Object {
+	o := Object{Allocator: n.Callee(call)}
+	for _, r := range n.receivers(f, int32(call-f.First)) {
+		// A pointer to void or char says less than one that the memory is later kept in.
+		isTyped := r.typ != nil && r.typ.Size > 1
+		if isTyped || o.Name == "" {
+			o.Name = "*" + r.expr
+			o.Declared = r.typ
+			o.Type = n.debugPointee(f, r)
+		}
+		if isTyped {
+			break
+		}
 	}
 	return o
 }
 
-// Callee returns the name of the function that a call names, or "" for any other instruction.
-func (n *Names) Callee(call ir.ID) string {
-	f, in := n.m.Instr(call)
-	if f == nil || in.Op != ir.OpCall && in.Op != ir.OpInvoke && in.Op != ir.OpCallBr {
-		return ""
+// receivers finds the variables and fields that take the result of a call soon after it.
+func (n *Names) receivers(f *ir.Function, call int32) []region {
+	const reach = 64
+	s := n.scope(f)
+	if len(s.holders) == 0 && n.m.Globals[f.ID].Dbg == 0 {
+		return nil
 	}
-	if callee := Decompose(n.m, f, f.Callee(in)).Base; callee.Kind == ir.GlobalValue {
-		return n.Symbol(ir.ID(callee.N))
+	isResult := func(v ir.Value) bool { return keyOf(n.m.StripCasts(f, v)) == valueKey{ir.InstrValue, int64(call)} }
+	var regions []region
+	for i := call; i < min(call+reach, int32(len(f.Instrs))); i++ {
+		in := &f.Instrs[i]
+		switch {
+		case i == call || in.Op == ir.OpBitCast && isResult(f.Operands(in)[0]):
+			regions = append(regions, s.heldRegions(ir.Value{Kind: ir.InstrValue, N: int64(i)})...)
+		case in.Op == ir.OpStore && isResult(f.Operands(in)[0]):
+			regions = append(regions, n.search(f).place(in).pointee()...)
+		}
 	}
-	return ""
+	return regions
 }
 
-// receiver finds the variable or field that takes the result of a call soon after it. It prefers
-// one that is declared as more than a pointer to void or char.
-func (s *scope) receiver(call int32) (best region, found bool) {
-	const reach = 64
-	holders := map[valueKey]bool{}
-	for i := call; len(s.variables) > 0 && i < min(call+reach, int32(len(s.f.Instrs))); i++ {
-		var regions []region
-		switch in := &s.f.Instrs[i]; {
-		case i == call || in.Op == ir.OpBitCast && holders[keyOf(s.f.Operands(in)[0])]:
-			key := valueKey{ir.InstrValue, int64(i)}
-			holders[key], regions = true, s.regions[key]
-		case in.Op == ir.OpStore && holders[keyOf(s.f.Operands(in)[0])]:
-			budget := maxDepth
-			regions = s.place(in, &budget).pointee()
-		}
-		for _, r := range regions {
-			if r.typ != nil && r.typ.Size > 1 {
-				return r, true
-			}
-			if !found {
-				best, found = r, true
-			}
+// debugPointee returns the type of a region as the debug info has it, or nil.
+func (n *Names) debugPointee(f *ir.Function, r region) *ir.DebugType {
+	for _, v := range n.m.Variables(f) {
+		if v.Name == r.expr && v.Type != nil && n.Types().Of(v.Type.Elem()) == r.typ {
+			return v.Type.Elem()
 		}
 	}
-	return best, found
+	if r.typ == nil {
+		return nil
+	}
+	return r.typ.Debug
 }

@@ -1,11 +1,13 @@
 package source
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/ir/srctype"
 )
 
 // A Place is the memory that an access touches, as the source names it.
@@ -13,19 +15,24 @@ type Place struct {
 	// Expr is an expression such as "list->items[].count". Where only the struct is known it is
 	// "circle.radius", or without debug info "circle+8". It may be empty.
 	Expr string
-	// Field is the member that is declared there. Its type may differ from that of the access.
-	Field
-	Exact bool // the access has the size and kind of the member
-	Cast  bool // the access goes through another struct than the variable is declared as
+	Path string // the members and elements at the end of Expr: ".items[].count"
+	// Type is the scalar that is declared there, or nil. The access may have another type.
+	Type *srctype.Type
+
+	Exact    bool // the access has the size and kind of Type
+	Cast     bool // it goes through another struct than the variable is declared as
+	Union    bool // the scalar lies in a union
+	BitField bool
+
+	record *srctype.Type // the innermost named struct or union around the scalar
 }
 
-// A region is memory of a declared type, and an offset into it.
-type region struct {
-	expr    string
-	pointer bool // expr points to the memory, rather than being it
-	typ     *ir.DebugType
-	offset  int64
-	indexed bool
+// Record returns the name of the innermost named struct or union around the place, or "".
+func (p Place) Record() string {
+	if p.record == nil {
+		return ""
+	}
+	return p.record.Name()
 }
 
 // Access returns the place that a load, store, cmpxchg or atomicrmw touches. For any other
@@ -35,148 +42,174 @@ func (n *Names) Access(id ir.ID) Place {
 	if f == nil {
 		return Place{}
 	}
-	budget := maxDepth
-	return n.scope(f).place(in, &budget)
+	return n.search(f).place(in)
 }
 
-// place follows at most budget values in search of a name.
-func (s *scope) place(in *ir.Instr, budget *int) Place {
-	address, id, ok := Accessed(s.f, in)
-	if !ok {
-		return Place{}
-	}
+// An access is what the IR itself says about a load or a store.
+type access struct {
+	scalar  srctype.Scalar
+	through *srctype.Type // the struct that it takes a member of, or nil
+	within  int64         // the offset of that member
+}
+
+func (s *search) accessOf(in *ir.Instr, address ir.Value, id ir.TypeID) access {
 	t := s.m.Type(id)
 	if t.Kind == ir.TypeVector {
 		t = s.m.Type(t.Elem)
 	}
-	q := query{size: t.StoreSize, kind: t.Kind}
-	v := viewOf(s.m, s.f, in)
-	regions := s.pointees(address, budget)
+	a := access{scalar: srctype.ScalarOf(t)}
+	if tagged, offset := s.types.Tagged(in.TBAA); tagged.Is(srctype.Struct) {
+		a.through = tagged
+		a.within = offset
+	} else if view := s.types.Values(s.f).View(address); view.Member && view.Inner.Is(srctype.Struct) {
+		a.through = view.Inner
+		a.within = view.Within
+	}
+	return a
+}
+
+// place chooses among the names for the memory of an access.
+func (s *search) place(in *ir.Instr) Place {
+	address, id, ok := s.f.Accessed(in)
+	if !ok {
+		return Place{}
+	}
+	a := s.accessOf(in, address, id)
+	regions := s.regions(address)
 	var best Place
-	union := false
+	inUnion := false
 	for _, r := range regions {
-		p := r.place(q)
-		if !v.admits(p.Field) {
+		p, agrees := r.place(a)
+		if !agrees {
 			continue
 		}
-		union = union || p.Union
-		if best.Expr == "" || p.Exact && (!best.Exact || len(best.records) == 0 && len(p.records) > 0) {
+		inUnion = inUnion || p.Union
+		if p.isBetter(best) {
 			best = p
 		}
 	}
-	if best.Expr == "" && v.record != "" {
-		best = s.cast(v, q, regions)
+	if best.Expr == "" && a.through != nil {
+		best = castPlace(a, regions)
 	}
-	best.Union = best.Union || union
+	best.Union = best.Union || inUnion
 	return best
 }
 
-// cast names an access through a struct that none of the regions holds there.
-func (s *scope) cast(v view, q query, regions []region) Place {
-	p := Place{Expr: v.record + "+" + strconv.FormatInt(v.offset, 10)}
-	p.Cast = slices.ContainsFunc(regions, func(r region) bool { return r.typ != nil && r.typ.Size > 1 })
-	t := s.record(v)
-	if t == nil {
-		return p
-	}
-	as := region{expr: t.Name, typ: t, offset: v.offset}
-	for _, r := range regions {
-		if as.indexed = r.indexed; r.offset == v.offset && r.pointer {
-			as.expr, as.pointer = "(("+t.Name+" *)"+r.expr+")", true
-			break
-		}
-	}
-	named := as.place(q)
-	named.Cast = p.Cast
-	return named
-}
-
-// pointees returns what the pointer v is said to point into, the nearest name first.
-func (s *scope) pointees(v ir.Value, budget *int) []region {
-	var regions []region
-	add := func(a Address, found ...region) {
-		for _, r := range found {
-			r.offset += a.Offset
-			r.indexed = r.indexed || a.Indexed
-			regions = append(regions, r)
-		}
-	}
-	a := Address{Base: v}
-	for range maxDepth {
-		add(a, s.regions[keyOf(a.Base)]...)
-		if !a.peel(s.m, s.f) {
-			break
-		}
-	}
-	if !slices.ContainsFunc(s.regions[keyOf(a.Base)], func(r region) bool { return r.typ != nil }) {
-		add(a, s.origin(a.Base, budget)...)
-	}
-	return regions
-}
-
-// origin returns what a pointer that no typed variable holds points into.
-func (s *scope) origin(v ir.Value, budget *int) []region {
-	if v.Kind == ir.GlobalValue {
-		if g, ok := s.m.GlobalVariable(ir.ID(v.N)); ok && g.Name != "" {
-			return []region{{expr: g.Name, typ: g.Type}}
-		}
-		return []region{{expr: Demangle(s.m.Globals[v.N].Name)}}
-	}
-	if *budget--; v.Kind != ir.InstrValue || *budget < 0 {
-		return nil
-	}
-	switch in := &s.f.Instrs[v.N]; in.Op {
-	case ir.OpLoad:
-		return s.place(in, budget).pointee()
-	case ir.OpPhi, ir.OpSelect:
-		for _, incoming := range s.f.Operands(in) {
-			if s.m.Type(incoming.Type).Kind != ir.TypePointer {
-				continue
-			}
-			if regions := s.pointees(incoming, budget); len(regions) > 0 {
-				return regions
-			}
-		}
+// isBetter prefers a name whose type is that of the access, and then one that names a member.
+func (p Place) isBetter(other Place) bool {
+	switch {
+	case other.Expr == "":
+		return true
+	case p.Exact != other.Exact:
+		return p.Exact
 	default:
+		return p.Exact && p.record != nil && other.record == nil
 	}
-	return nil
+}
+
+// castPlace names an access through a struct that none of the regions holds there.
+func castPlace(a access, regions []region) Place {
+	isCast := slices.ContainsFunc(regions, func(r region) bool { return !r.typ.SaysNothing() })
+	if a.through.Coarse {
+		if a.through.Name() == "" {
+			return Place{Cast: isCast}
+		}
+		return Place{Expr: fmt.Sprintf("%s+%d", a.through.Name(), a.within), Cast: isCast}
+	}
+	cast := region{expr: a.through.Name(), typ: a.through, offset: a.within}
+	if i := slices.IndexFunc(regions, func(r region) bool { return r.isPointer && r.offset == a.within }); i >= 0 {
+		cast.expr = fmt.Sprintf("((%s *)%s)", a.through, regions[i].expr)
+		cast.isPointer = true
+		cast.isIndexed = regions[i].isIndexed
+	}
+	p, _ := cast.place(a)
+	p.Cast = isCast
+	return p
 }
 
 // pointee returns the region that the pointer held in p points to, if p is a pointer.
 func (p Place) pointee() []region {
-	if !p.Exact || p.Type.Kind != ir.DebugPointer {
+	if !p.Exact || !p.Type.Is(srctype.Pointer) {
 		return nil
 	}
 	expr := p.Expr
 	if strings.HasPrefix(expr, "*") {
 		expr = "(" + expr + ")"
 	}
-	return []region{{expr: expr, pointer: true, typ: p.Type.Elem()}}
+	return []region{{expr: expr, isPointer: true, typ: p.Type.Elem()}}
 }
 
-// place names the scalar at the region's offset.
-func (r region) place(q query) Place {
-	q.indexed = r.indexed
-	p := Place{Expr: r.expr, Field: q.find(r.typ, r.offset)}
-	element := int64(0)
-	if r.pointer && p.Type == nil && r.typ != nil && r.typ.Size > 0 {
+// place names the scalar at the region's offset. It also reports whether the struct that the
+// access goes through lies there.
+func (r region) place(a access) (Place, bool) {
+	// A pointer may point into an array, so an offset outside its type is in another element.
+	var element int64
+	path, agrees := a.pathIn(r.typ, r.offset)
+	if r.isPointer && path.Scalar == nil && r.typ != nil && r.typ.Size > 0 {
 		within := (r.offset%r.typ.Size + r.typ.Size) % r.typ.Size
-		element, p.Field = (r.offset-within)/r.typ.Size, q.find(r.typ, within)
+		element = (r.offset - within) / r.typ.Size
+		path, agrees = a.pathIn(r.typ, within)
 	}
-	p.Exact = q.fits(p.Field)
+	p := Place{
+		Path:     path.String(),
+		Type:     path.Scalar,
+		Exact:    path.Within == 0 && a.scalar.Matches(path.Scalar),
+		Union:    path.InUnion(),
+		BitField: path.BitField(),
+	}
+	if r.isIndexed {
+		p.Path = subscript.ReplaceAllString(p.Path, "[]")
+	}
+	for _, part := range path.Parts {
+		if part.Outer.IsRecord() && (p.record == nil || part.Outer.Name() != "") {
+			p.record = part.Outer
+		}
+	}
+	p.Expr = r.spell(element, p.Path)
+	return p, agrees
+}
+
+var subscript = regexp.MustCompile(`\[\d+\]`)
+
+// pathIn finds the accessed scalar at an offset of t, and reports whether the way there goes
+// through the struct of the access. That also settles which member of a union is meant.
+func (a access) pathIn(t *srctype.Type, offset int64) (srctype.Path, bool) {
+	path := t.At(offset, a.scalar)
+	if a.through == nil || a.follows(path) {
+		return path, true
+	}
+	for other := range t.Paths(offset) {
+		if a.follows(other) {
+			other.Parts = slices.Clone(other.Parts)
+			return other, true
+		}
+	}
+	return path, false
+}
+
+func (a access) follows(path srctype.Path) bool {
+	return slices.ContainsFunc(path.Parts, func(part srctype.Part) bool {
+		// The name of a coarse struct means little, so any of its size will do.
+		return part.Outer == a.through || a.through.Coarse && part.Outer.Size == a.through.Size
+	})
+}
+
+// spell writes the expression for a path within one element of the region.
+func (r region) spell(element int64, path string) string {
 	switch {
-	case !r.pointer:
-		p.Expr += p.Path
-	case element != 0 || r.indexed && r.typ != nil && !strings.Contains(p.Path, "["):
-		p.Expr += q.subscripts(nil, element) + p.Path
-	case strings.HasPrefix(p.Path, "."):
-		p.Expr += "->" + p.Path[1:]
-	case p.Path != "":
-		p.Expr = "(*" + r.expr + ")" + p.Path
+	case !r.isPointer:
+		return r.expr + path
+	case r.isIndexed && r.typ != nil && (element != 0 || !strings.Contains(path, "[")):
+		return r.expr + "[]" + path
+	case element != 0:
+		return fmt.Sprintf("%s[%d]%s", r.expr, element, path)
+	case strings.HasPrefix(path, "."):
+		return r.expr + "->" + path[1:]
+	case path != "":
+		return "(*" + r.expr + ")" + path
 	case r.offset == 0:
-		p.Expr = "*" + r.expr
+		return "*" + r.expr
 	default:
-		p.Expr = "*(" + r.expr + "+" + strconv.FormatInt(r.offset, 10) + ")"
+		return fmt.Sprintf("*(%s%+d)", r.expr, r.offset)
 	}
-	return p
 }

@@ -30,9 +30,9 @@ func describeLines(names *source.Names) map[int][]string {
 	for id := range ir.ID(names.Module().NumIDs()) {
 		line := names.Locate(id).Line
 		if p := names.Access(id); p.Exact {
-			lines[line] = append(lines[line], "access: "+p.Expr+" "+source.TypeName(p.Type))
-		} else if o := names.Object(id); o.Type != nil {
-			lines[line] = append(lines[line], "object: "+o.Name+" "+source.TypeName(o.Type))
+			lines[line] = append(lines[line], "access: "+p.Expr+" "+p.Type.String())
+		} else if o := names.Object(id); o.Declared != nil {
+			lines[line] = append(lines[line], "object: "+o.Name+" "+o.Declared.String())
 		}
 	}
 	return lines

@@ -1,10 +1,3 @@
-// Package source says in the program's own words what the IR says in numbers: where an instruction
-// came from, which variable an allocation holds, and which field an access touches.
-//
-// Everything works without debug info, less well: a position is then a function and a line of IR.
-// Metadata is read only for what is asked, so the cost follows the output, not the module.
-//
-// Names come from the input and may hold any bytes. Pass them through [Printable] for a terminal.
 package source
 
 import (
@@ -41,10 +34,11 @@ func RecordName(name string) string {
 // line: control and format characters, and bytes that are not UTF-8.
 func Printable(text string) string {
 	var b strings.Builder
-	done := 0
+	done := 0 // how much of text is in b
 	for i := 0; i < len(text); {
 		r, size := utf8.DecodeRuneInString(text[i:])
-		if !unicode.IsGraphic(r) || r == utf8.RuneError && size == 1 {
+		isBroken := r == utf8.RuneError && size == 1
+		if isBroken || !unicode.IsGraphic(r) {
 			quoted := strconv.Quote(text[i : i+size])
 			b.WriteString(text[done:i])
 			b.WriteString(quoted[1 : len(quoted)-1])

@@ -6,7 +6,7 @@ struct path { struct path *next; struct point points[4]; double grid[2][3]; };
 typedef struct { long id; union { int whole; float real; } as; } value;
 struct other { char tag; short count; };
 
-struct point origin; // object: origin point
+struct point origin; // object: origin struct point
 void keep(void *);
 
 int member(struct point *p) { return p->y; } // access: p->y int
@@ -18,11 +18,11 @@ float variant(value *v) { return v->as.real; } // access: v->as.real float
 int global(void) { return origin.y; } // access: origin.y int
 long scalar(long *n) { return *n; } // access: *n long
 long third(long *n) { return n[2]; } // access: n[2] long
-short cast(struct point *p) { return ((struct other *)p)->count; } // access: ((other *)p)->count short
+short cast(struct point *p) { return ((struct other *)p)->count; } // access: ((struct other *)p)->count short
 
 void objects(void) {
   value local; // object: local value
-  struct path *heap = malloc(sizeof *heap); // object: *heap path
+  struct path *heap = malloc(sizeof *heap); // object: *heap struct path
   keep(&local);
   keep(heap);
 }

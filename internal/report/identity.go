@@ -1,0 +1,93 @@
+package report
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dsa-analysis/dsa/passes/source"
+)
+
+// This file gives findings names that survive edits. Reports store them, so a change to how one is
+// computed makes every stored baseline forget its findings.
+
+// A statement stands for the source code that a finding lies in, without quoting it. Neither hash
+// sees spaces, line breaks, comments or what a literal holds.
+type statement struct {
+	Text  string `json:"text"`
+	Shape string `json:"shape"` // does not see the names of variables either
+}
+
+// statementOf returns nil if the source is not at hand.
+func (p *program) statementOf(r remark) *statement {
+	file := p.file(r)
+	l := r.Location.Own()
+	if !file.text().has(l.Line) {
+		return nil
+	}
+	line := file.text().line(l.Line)
+	column := min(max(l.Column-1, 0), len(line))
+	tokens := statementAt(file.code(), file.text().starts[l.Line-1]+column)
+	return &statement{Text: digest(tokens...), Shape: digest(withoutVariables(tokens)...)}
+}
+
+// withoutVariables blanks each word that could be a variable. What stays are the numbers, the
+// operators, and the names of members and of called functions: "sum += p->id * 2" and
+// "total += r->id * 2" both become "_ += _->id * 2".
+func withoutVariables(tokens []string) []string {
+	shape := slices.Clone(tokens)
+	for i, token := range tokens {
+		isName := isWordByte(token[0]) && !isDigit(token[0])
+		isMember := i > 0 && (tokens[i-1] == "." || tokens[i-1] == "->")
+		// In "Reader in(file)", a type stands before the name, and so it is declared and not called.
+		isCalled := i+1 < len(tokens) && tokens[i+1] == "(" && !followsType(tokens, i)
+		if isName && !isMember && !isCalled {
+			shape[i] = "_"
+		}
+	}
+	return shape
+}
+
+func followsType(tokens []string, i int) bool {
+	return i > 0 && isWordByte(tokens[i-1][0]) && tokens[i-1] != "return" && tokens[i-1] != "else"
+}
+
+// addFingerprints gives each entry a name that has no line numbers in it. Entries that would share
+// one are numbered.
+func addFingerprints(entries []*entry) {
+	seen := occurrences{}
+	for _, e := range entries {
+		parts := []string{e.Rule}
+		for _, u := range e.Uses {
+			parts = append(parts, stablePlace(u.Location), u.Expr, u.Type)
+		}
+		e.Fingerprint = seen.next(parts...)
+	}
+}
+
+// stablePlace returns the parts of a location that change neither with the lines around it nor
+// with the path of the checkout.
+func stablePlace(l source.Location) string {
+	own := l.Own()
+	if own.IR {
+		return own.Function
+	}
+	return filepath.Base(own.File) + " " + own.Function
+}
+
+// occurrences counts the fingerprints that have been given out.
+type occurrences map[string]int
+
+func (o occurrences) next(parts ...string) string {
+	name := digest(parts...)
+	o[name]++
+	return fmt.Sprintf("%s:%d", name, o[name])
+}
+
+func digest(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:8])
+}

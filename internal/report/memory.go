@@ -1,0 +1,217 @@
+package report
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/dsa-analysis/dsa/analysis"
+	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/ir/srctype"
+	"github.com/dsa-analysis/dsa/passes/typesafety"
+)
+
+// This file groups the memory that is not safe, by root cause and then by source type.
+
+// A memoryGroup is all that is not safe for one root cause.
+type memoryGroup struct {
+	status analysis.Status // of its first member, with either a conflict or a cause
+	members
+}
+
+// members are the IDs of what a group, or a part of one, consists of.
+type members struct {
+	accesses []ir.ID
+	sites    []ir.ID
+	guards   []ir.ID // those that are not proved
+}
+
+func (m *members) add(more members) {
+	m.accesses = append(m.accesses, more.accesses...)
+	m.sites = append(m.sites, more.sites...)
+	m.guards = append(m.guards, more.guards...)
+}
+
+// compareCost puts first what costs more accesses, and then more objects.
+func compareCost(a, b members) int {
+	return cmp.Or(len(b.accesses)-len(a.accesses), len(b.sites)-len(a.sites))
+}
+
+// A rootCause is what the members of a group share.
+type rootCause struct {
+	// For a cause, its kind and symbol. So all calls of one function without a model are one root.
+	kind   analysis.CauseKind
+	symbol ir.ID
+	// For a conflict, the source positions of its uses. So all instances of a template are one root.
+	a, b string
+}
+
+// A grouper sorts IDs into groups.
+type grouper struct {
+	*program
+	groups   []*memoryGroup
+	byRoot   map[rootCause]*memoryGroup
+	byStatus map[analysis.Status]*memoryGroup // saves finding the root again
+}
+
+// memoryGroups returns the groups of an analysis, the costliest first.
+func (r *Report) memoryGroups() []*memoryGroup {
+	if r.static == nil {
+		return nil
+	}
+	g := grouper{program: r.program, byRoot: map[rootCause]*memoryGroup{}, byStatus: map[analysis.Status]*memoryGroup{}}
+	for _, access := range r.result.Accesses() {
+		if group := g.groupOf(access.Status); group != nil {
+			group.accesses = append(group.accesses, access.At)
+		}
+	}
+	for _, site := range r.result.Sites() {
+		if group := g.groupOf(site.Status); group != nil {
+			group.sites = append(group.sites, site.At)
+		}
+	}
+	for _, group := range g.groups {
+		// An object has one witness, though each of its fields may be unsafe for a reason of its own.
+		if c := group.status.Conflict; c != nil && len(group.sites) == 0 && c.Site != ir.NoID {
+			group.sites = []ir.ID{c.Site}
+		}
+	}
+	slices.SortStableFunc(g.groups, func(a, b *memoryGroup) int { return compareCost(a.members, b.members) })
+	return g.groups
+}
+
+// groupOf returns the group for a status, which it makes if need be, or nil for a safe one.
+func (g *grouper) groupOf(status analysis.Status) *memoryGroup {
+	if status == (analysis.Status{}) {
+		return nil
+	}
+	if status.Conflict != nil {
+		status.Cause = nil // the conflict decides the verdict
+	}
+	if group, ok := g.byStatus[status]; ok {
+		return group
+	}
+	root := g.rootOf(status)
+	if g.byRoot[root] == nil {
+		g.byRoot[root] = &memoryGroup{status: status}
+		g.groups = append(g.groups, g.byRoot[root])
+	}
+	g.byStatus[status] = g.byRoot[root]
+	return g.byRoot[root]
+}
+
+func (g *grouper) rootOf(status analysis.Status) rootCause {
+	c := status.Conflict
+	if c == nil {
+		return rootCause{kind: status.Cause.Kind, symbol: status.Cause.Callee}
+	}
+	a := g.names.Locate(c.A.At).String()
+	if c.Beyond {
+		return rootCause{a: a}
+	}
+	b := g.names.Locate(c.B.At).String()
+	return rootCause{a: min(a, b), b: max(a, b)}
+}
+
+func (g *memoryGroup) verdict() string { return typesafety.VerdictOf(g.status).String() }
+
+// reason says in a sentence why a group is not safe.
+func (p *program) reason(g *memoryGroup) remark {
+	if c := g.status.Conflict; c != nil {
+		return p.conflict(c)
+	}
+	return p.cause(g.status.Cause).remark
+}
+
+// advice says what to do about a group, as dsa explain does for one of its objects.
+func (p *program) advice(g *memoryGroup) string {
+	if c := g.status.Conflict; c != nil {
+		return p.conflictAdvice(c)
+	}
+	return p.causeAdvice(g.status.Cause)
+}
+
+// groupChain explains a group as dsa explain does one of its objects.
+func (p *program) groupChain(g *memoryGroup) chain {
+	if c := g.status.Conflict; c != nil {
+		return p.conflictChain(c, g.sites)
+	}
+	return p.causeChain(g.status.Cause, g.sites)
+}
+
+// A typeGroup is the part of a group that has one source type.
+type typeGroup struct {
+	name string
+	members
+}
+
+// byType splits a group by source type, the costliest first.
+func (p *program) byType(g *memoryGroup) []*typeGroup {
+	parts := map[string]*typeGroup{}
+	part := func(name string) *typeGroup {
+		if parts[name] == nil {
+			parts[name] = &typeGroup{name: name}
+		}
+		return parts[name]
+	}
+	for i, name := range parallelMap(g.accesses, p.accessedType) {
+		part(name).accesses = append(part(name).accesses, g.accesses[i])
+	}
+	for i, name := range parallelMap(g.sites, p.allocatedType) {
+		part(name).sites = append(part(name).sites, g.sites[i])
+	}
+	return slices.SortedFunc(maps.Values(parts), func(a, b *typeGroup) int {
+		return cmp.Or(compareCost(a.members, b.members), cmp.Compare(a.name, b.name))
+	})
+}
+
+// inOrderOf joins the parts of a group again, so that the members of the costliest type come first.
+func inOrderOf(parts []*typeGroup) members {
+	var all members
+	for _, part := range parts {
+		all.add(part.members)
+	}
+	return all
+}
+
+// noType stands in for the type of memory about which the source says nothing.
+const noType = "(no declared type)"
+
+// accessedType names the type that an access goes through.
+func (p *program) accessedType(access ir.ID) string {
+	f, in := p.names.Module().Instr(access)
+	address, _, _ := f.Accessed(in)
+	types := p.names.Types()
+	t := types.Values(f).View(address).Outer
+	if t == nil {
+		t, _ = types.Tagged(in.TBAA)
+	}
+	return p.groupName(t)
+}
+
+// allocatedType names the type of a site's objects.
+func (p *program) allocatedType(site ir.ID) string {
+	f, in := p.names.Module().Instr(site)
+	switch {
+	case f == nil:
+		return p.groupName(p.names.Types().OfGlobal(site))
+	case in.Op == ir.OpAlloca:
+		alloca := ir.Value{Kind: ir.InstrValue, Type: in.Type, N: int64(site - f.First)}
+		return p.groupName(p.names.Types().Values(f).View(alloca).Outer)
+	default:
+		return p.groupName(p.names.Object(site).Declared)
+	}
+}
+
+// groupName spells a type once for all its accesses. An array counts as its elements.
+func (p *program) groupName(t *srctype.Type) string {
+	t = t.Innermost()
+	if t == nil {
+		return noType
+	}
+	name, ok := p.typeNames.Load(t)
+	if !ok {
+		name, _ = p.typeNames.LoadOrStore(t, t.String())
+	}
+	return name.(string)
+}

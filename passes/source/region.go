@@ -1,0 +1,126 @@
+package source
+
+import (
+	"slices"
+
+	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/ir/srctype"
+)
+
+// This file follows a pointer back to the expressions that the source has for it.
+
+// A region is memory that an expression of the source names, and an offset into it.
+type region struct {
+	expr      string
+	isPointer bool          // expr points to the memory, rather than being it
+	typ       *srctype.Type // nil for void, and if it is not known
+	offset    int64
+	isIndexed bool // a variable index was added too
+}
+
+// A search looks for names. It gives up after some values, since they may form cycles.
+type search struct {
+	*scope
+	budget int
+}
+
+// maxDepth bounds walks over types and values, which bad input can make circular.
+const maxDepth = 32
+
+func (n *Names) search(f *ir.Function) *search { return &search{scope: n.scope(f), budget: maxDepth} }
+
+// regions returns what the pointer v is said to point into, the nearest name first.
+func (s *search) regions(v ir.Value) []region {
+	var regions []region
+	var offset int64
+	isIndexed := false
+	add := func(found []region) {
+		for _, r := range found {
+			r.offset += offset
+			r.isIndexed = r.isIndexed || isIndexed
+			regions = append(regions, r)
+		}
+	}
+	base := v
+	for derived, x := range s.m.Derivation(s.f, v) {
+		add(s.heldRegions(derived))
+		base = x.Operands[0]
+		if x.Op != ir.OpGEP {
+			continue
+		}
+		for step := range s.m.Steps(x) {
+			offset += step.Offset
+			isIndexed = isIndexed || step.Stride != 0
+		}
+	}
+	held := s.heldRegions(base)
+	add(held)
+	if !slices.ContainsFunc(held, func(r region) bool { return r.typ != nil }) {
+		add(s.origin(base))
+	}
+	return regions
+}
+
+// heldRegions returns what the variables that are tied to v say about it.
+func (s *scope) heldRegions(v ir.Value) []region {
+	var regions []region
+	for _, h := range s.holders[keyOf(v)] {
+		t := s.types.Of(h.declared)
+		if h.isAddress {
+			regions = append(regions, region{expr: h.name, typ: t})
+		} else {
+			regions = append(regions, region{expr: h.name, isPointer: true, typ: t.Elem()})
+		}
+	}
+	return regions
+}
+
+// origin returns what a pointer points into that no typed variable holds.
+func (s *search) origin(v ir.Value) []region {
+	if v.Kind == ir.GlobalValue {
+		if g, ok := s.m.GlobalVariable(ir.ID(v.N)); ok && g.Name != "" {
+			return []region{{expr: g.Name, typ: s.types.Of(g.Type)}}
+		}
+		return []region{{expr: Demangle(s.m.Globals[v.N].Name)}}
+	}
+	s.budget--
+	if v.Kind != ir.InstrValue || s.budget < 0 {
+		return nil
+	}
+	switch in := &s.f.Instrs[v.N]; in.Op {
+	case ir.OpLoad:
+		return s.place(in).pointee()
+	case ir.OpPhi, ir.OpSelect:
+		return s.firstNamed(s.f.Operands(in))
+	default:
+		return nil
+	}
+}
+
+// firstNamed returns the regions of the first pointer among some values that has any.
+func (s *search) firstNamed(values []ir.Value) []region {
+	for _, v := range values {
+		if s.m.Type(v.Type).Kind != ir.TypePointer {
+			continue
+		}
+		if regions := s.regions(v); len(regions) > 0 {
+			return regions
+		}
+	}
+	return nil
+}
+
+// Pointer returns an expression whose value is v, a pointer in f: "ctx", "node->data" or "&count".
+// It is "" if the source has none.
+func (n *Names) Pointer(f *ir.Function, v ir.Value) string {
+	for _, r := range n.search(f).regions(v) {
+		switch {
+		case r.offset != 0 || r.isIndexed:
+		case r.isPointer || r.typ.Is(srctype.Array):
+			return r.expr
+		default:
+			return "&" + r.expr
+		}
+	}
+	return ""
+}
