@@ -166,3 +166,10 @@ func (l *Layout) placeStruct(t *Type, types typeList) {
 func bytesOf(width int64) int64 { return (width + 7) / 8 }
 
 func alignUp(n, align int64) int64 { return (n + align - 1) &^ (align - 1) }
+
+// FP80Size returns the distance between the elements of an array of x86_fp80.
+func (l *Layout) FP80Size() int64 {
+	var t Type
+	placeBits(&t, 80, l.floats)
+	return alignUp(t.StoreSize, t.Align)
+}

@@ -83,3 +83,11 @@ type Count struct {
 	Args   []int // multiply by these integer arguments
 	Any    bool  // multiply by any number from zero up
 }
+
+// Constant returns the value of a count of bytes that has only one, or else -1.
+func (c Count) Constant() int64 {
+	if c.Any || c.Words || len(c.Args) > 0 || c.Factor < 0 {
+		return -1
+	}
+	return c.Factor
+}

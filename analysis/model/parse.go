@@ -130,16 +130,14 @@ func (p *parser) each(kind EffectKind) {
 	}
 }
 
-var scalars = []string{"i8", "i16", "i32", "i64", "i128", "half", "float", "double", "fp80", "fp128", "ptr", "word"}
-
 // elements reads "as T" or "as T[N]". Without either, the memory is a C string.
 func (p *parser) elements() (scalar string, n Count) {
 	if !p.accept("as") {
 		return "i8", anyCount()
 	}
 	scalar, n = strings.ToLower(p.token), Count{Factor: 1}
-	if !slices.Contains(scalars, scalar) {
-		p.expected("one of " + strings.Join(scalars, ", "))
+	if _, ok := findScalar(scalar); !ok {
+		p.expected("one of " + strings.Join(scalarNames(), ", "))
 	}
 	if p.next(); p.accept("[") {
 		n = p.count()
