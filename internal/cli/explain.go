@@ -23,41 +23,62 @@ be done about it. With two values it shows what may make them alias.
   dsa explain prog.c -v 'main:list->next'
   dsa explain prog.c -v main:p -v main:q`,
 	}
-	p, out := a.programFlags(cmd), outputFlag(cmd)
+	program := a.programFlags(cmd)
+	out := outputFlag(cmd)
 	format := out.formatFlag(cmd, "text", "json")
 	names := cmd.Flags().StringArrayP("value", "v", nil, "explain `VALUE`; give two for an alias")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(*names) != 1 && len(*names) != 2 {
 			return usageError(cmd, errors.New("name one value with -v, or two for an alias"))
 		}
-		s, err := p.session(cmd, args)
+		session, err := program.session(cmd, args)
 		if err != nil {
 			return err
 		}
-		values := make([]*query.Value, len(*names))
-		for i, name := range *names {
-			if values[i], err = s.Value(name); err != nil {
-				return err
-			}
-			if values[i].Partial {
-				a.log.Warn().Str("value", name).Msg(query.PartialNote)
-			}
+		values, err := a.lookUpValues(session, *names)
+		if err != nil {
+			return err
 		}
-		e := explain(s, values)
-		return out.writeAs(format(), e, func(w io.Writer) error { return e.WriteText(w, out.color()) })
+		var explanation *report.Explanation
+		if len(values) == 1 {
+			explanation = explainVerdict(session, values[0])
+		} else {
+			explanation = explainAlias(session, values[0], values[1])
+		}
+		return out.writeAs(format(), explanation, func(w io.Writer) error { return explanation.WriteText(w, out.color()) })
 	}
 	return cmd
 }
 
-func explain(s *query.Session, values []*query.Value) *report.Explanation {
-	v := values[0]
-	if len(values) == 1 {
-		subject := report.Subject{Name: v.Name, Status: v.Status(), Objects: v.Objects(), Folded: v.Flags()&analysis.Folded != 0}
-		return report.Explain(s.Result, s.Names, subject)
+func (a *app) lookUpValues(session *query.Session, names []string) ([]*query.Value, error) {
+	var values []*query.Value
+	for _, name := range names {
+		value, err := session.Value(name)
+		if err != nil {
+			return nil, err
+		}
+		if value.Partial {
+			a.log.Warn().Str("value", name).Msg(query.PartialNote)
+		}
+		values = append(values, value)
 	}
-	o := report.Overlap{Names: [2]string{v.Name, values[1].Name}}
-	if o.P, o.Q, o.Alias = v.Witness(values[1], s.MayAlias); !o.Alias {
-		o.P, o.Q, o.SameNode = v.Witness(values[1], s.SameNode)
+	return values, nil
+}
+
+func explainVerdict(session *query.Session, v *query.Value) *report.Explanation {
+	return report.Explain(session.Result, session.Names, report.Subject{
+		Name:    v.Name,
+		Status:  v.Status(),
+		Objects: v.Objects(),
+		Folded:  v.Flags()&analysis.Folded != 0,
+	})
+}
+
+func explainAlias(session *query.Session, v, w *query.Value) *report.Explanation {
+	overlap := report.Overlap{Names: [2]string{v.Name, w.Name}}
+	overlap.P, overlap.Q, overlap.Alias = v.Witness(w, session.MayAlias)
+	if !overlap.Alias {
+		overlap.P, overlap.Q, overlap.SameNode = v.Witness(w, session.SameNode)
 	}
-	return report.ExplainAlias(s.Result, s.Names, o)
+	return report.ExplainAlias(session.Result, session.Names, overlap)
 }

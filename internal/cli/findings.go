@@ -92,7 +92,7 @@ func (f *findingFlags) readBaseline() (*report.Baseline, error) {
 	}
 	baseline, err := report.ReadBaseline(f.baseline)
 	if err == nil && baseline.Truncated {
-		f.app.log.Warn().Str("baseline", f.baseline).Msg("the baseline was written with --limit, so the findings that it left out count as new")
+		f.app.log.Warn().Str("baseline", f.baseline).Msg("the baseline was cut by --limit: what it left out counts as new")
 	}
 	return baseline, err
 }

@@ -51,7 +51,14 @@ func writeJSON(w io.Writer, v any, indent string) error {
 
 // color reports whether the output may be coloured.
 func (o *output) color() bool {
-	return o.path == "-" && hasColor(os.Stdout) || o.path == os.Stderr.Name() && hasColor(os.Stderr)
+	switch o.path {
+	case "-":
+		return hasColor(os.Stdout)
+	case os.Stderr.Name():
+		return hasColor(os.Stderr)
+	default:
+		return false
+	}
 }
 
 // formatFlag adds --format. The function that it returns gives the format that was asked for,
@@ -81,11 +88,11 @@ func checkOutput(cmd *cobra.Command, args []string) error {
 	if _, rewrites := cmd.Annotations[writesIR]; rewrites {
 		inputs = slices.DeleteFunc(inputs, func(arg string) bool { return arg == "-" || filepath.Ext(arg) == ".ll" })
 	}
-	cmd.Flags().Visit(func(flag *pflag.Flag) {
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) { // all, since dsa.yaml may have set them
 		switch flag.Name {
 		case "models":
 			inputs = append(inputs, flag.Value.(pflag.SliceValue).GetSlice()...)
-		case "queries", "tracker":
+		case "queries", "tracker", "trace", "config":
 			inputs = append(inputs, flag.Value.String())
 		}
 	})

@@ -160,9 +160,7 @@ func (p *program) byType(g *memoryGroup) []*typeGroup {
 	for i, name := range parallelMap(g.sites, p.allocatedType) {
 		part(name).sites = append(part(name).sites, g.sites[i])
 	}
-	return slices.SortedFunc(maps.Values(parts), func(a, b *typeGroup) int {
-		return cmp.Or(compareCost(a.members, b.members), cmp.Compare(a.name, b.name))
-	})
+	return slices.SortedFunc(maps.Values(parts), compareTypes)
 }
 
 // inOrderOf joins the parts of a group again, so that the members of the costliest type come first.
@@ -174,14 +172,34 @@ func inOrderOf(parts []*typeGroup) members {
 	return all
 }
 
-// noType stands in for the type of memory about which the source says nothing.
-const noType = "(no declared type)"
+// These stand in for a type.
+const (
+	noType = "(no declared type)"
+	// In unoptimised code, a local variable that is given a copy of unsafe bytes is unsafe too. There
+	// are many of those, and their types say nothing about the memory that they were copied from.
+	copies = "(local copies)"
+)
+
+// compareTypes puts the costliest type first, but the local copies last.
+func compareTypes(a, b *typeGroup) int {
+	switch {
+	case a.name == copies && b.name != copies:
+		return 1
+	case b.name == copies && a.name != copies:
+		return -1
+	default:
+		return cmp.Or(compareCost(a.members, b.members), cmp.Compare(a.name, b.name))
+	}
+}
 
 // accessedType names the type that an access goes through.
 func (p *program) accessedType(access ir.ID) string {
 	f, in := p.names.Module().Instr(access)
 	address, _, _ := f.Accessed(in)
 	types := p.names.Types()
+	if p.isCopy(f, address) {
+		return copies
+	}
 	t := types.Values(f).View(address).Outer
 	if t == nil {
 		t, _ = types.Tagged(in.TBAA)
@@ -197,10 +215,19 @@ func (p *program) allocatedType(site ir.ID) string {
 		return p.groupName(p.names.Types().OfGlobal(site))
 	case in.Op == ir.OpAlloca:
 		alloca := ir.Value{Kind: ir.InstrValue, Type: in.Type, N: int64(site - f.First)}
+		if p.isCopy(f, alloca) {
+			return copies
+		}
 		return p.groupName(p.names.Types().Values(f).View(alloca).Outer)
 	default:
 		return p.groupName(p.names.Object(site).Declared)
 	}
+}
+
+// isCopy reports whether an address is that of a variable which is only loaded and stored whole.
+// Such a variable has no conflict of its own.
+func (p *program) isCopy(f *ir.Function, address ir.Value) bool {
+	return p.names.Types().Values(f).IsVariable(address)
 }
 
 // groupName spells a type once for all its accesses. An array counts as its elements.

@@ -94,7 +94,7 @@ func wholeTypes(groups []*splitGroup) []*wholeType {
 	for _, t := range types {
 		slices.SortStableFunc(t.causes, func(a, b causeShare) int { return compareCost(a.members, b.members) })
 	}
-	slices.SortStableFunc(types, func(a, b *wholeType) int { return compareCost(a.members, b.members) })
+	slices.SortStableFunc(types, func(a, b *wholeType) int { return compareTypes(&a.typeGroup, &b.typeGroup) })
 	return types
 }
 

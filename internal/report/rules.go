@@ -75,7 +75,7 @@ var rules = []rule{
 	{
 		ID:      ruleOutlives,
 		Title:   "A stack object can outlive its frame",
-		Meaning: "The address of a local variable may be returned, or stored in memory that lives longer than its function's frame.",
+		Meaning: "The address of a local variable may be returned, or stored in memory that outlives its function's frame.",
 		Advice:  "Check that the address is not used after the function returns.",
 		isNote:  true,
 	},

@@ -135,13 +135,17 @@ func (r *Report) sarifResult(rule string, at remark, fingerprint string, s *supp
 		result.Fingerprints["primaryLocationLineHash"] = line.file.lineHashes()[line.number-1]
 	}
 	if s != nil {
-		kind := "external"
-		if s.By == byComment {
-			kind = "inSource"
-		}
-		result.Suppressions = append(result.Suppressions, sarifSuppression{Kind: kind, Status: "accepted", Justification: s.String()})
+		result.Suppressions = append(result.Suppressions, sarifSuppressionOf(s))
 	}
 	return result
+}
+
+func sarifSuppressionOf(s *suppression) sarifSuppression {
+	kind := "external"
+	if s.By == byComment {
+		kind = "inSource"
+	}
+	return sarifSuppression{Kind: kind, Status: "accepted", Justification: s.String()}
 }
 
 // sarifEscapes keeps text from being read as a link, [text](target), or as a placeholder, {0}.

@@ -2,6 +2,7 @@ package source_test
 
 import (
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -67,7 +68,8 @@ define double @_ZN3geo6radiusEP6circle(ptr %c) {
   ret double %r
 }`)
 	load := names.Module().Globals[0].Body.First + 1
-	if got, want := names.Locate(load), (source.Location{File: "test.ll", Line: 4, Function: "geo::radius", IR: true}); got != want {
+	want := source.Location{File: "test.ll", Line: 4, Function: "geo::radius", IR: true}
+	if got := names.Locate(load); got != want {
 		t.Errorf("Locate = %+v, want %+v", got, want)
 	}
 	if got := names.Access(load).Expr; got != "circle+8" {
@@ -81,7 +83,8 @@ func TestOwnSkipsSystemHeaders(t *testing.T) {
 	if got := header.Own(); got != header {
 		t.Errorf("Own of a header alone = %v", got)
 	}
-	if header.InlinedAt = &own; header.Own() != own {
+	header.InlinedAt = &own
+	if header.Own() != own {
 		t.Errorf("Own = %v, want %v", header.Own(), own)
 	}
 }
@@ -113,4 +116,18 @@ func TestPrintableLeavesOnlyGraphicRunes(t *testing.T) {
 			t.Fatalf("Printable returned %q", got)
 		}
 	})
+}
+
+func TestInlinedLocalKeepsItsFile(t *testing.T) {
+	names := parse(t, testenv.Compile(t, "clang", "testdata/inlined.c", "-g", "-O2"))
+	for id := range ir.ID(names.Module().NumIDs()) {
+		if names.Object(id).Name != "scratch" {
+			continue
+		}
+		if l := names.Locate(id); filepath.Base(l.File) != "inlined.h" || l.Line != 4 {
+			t.Errorf("the local is at %s, want inlined.h:4", l)
+		}
+		return
+	}
+	t.Error("the local is not found")
 }

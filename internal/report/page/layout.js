@@ -16,7 +16,7 @@ function layout({ columns, end }) {
     if (cell.more) return html("div", { class: "cell more", style: { gridArea } }, `${cell.more} more members`);
     return html("div", { class: cell.clash ? "cell clash" : "cell", "data-offset": cell.offset, style: { gridArea } },
       cell.clash && html("span", { class: "sign", role: "img", "aria-label": "conflict:" }, verdictSigns.unsafe),
-      cell.name && [html("b", {}, cell.name), " "],
+      cell.name && [html("b", {}, cell.name), ": "],
       html("span", {}, cell.type));
   };
   return html("div", { class: "layout" },

@@ -1,0 +1,2 @@
+#include "inlined.h"
+void user(void) { helper(); }

@@ -1,0 +1,6 @@
+void keep(void *);
+
+static inline void helper(void) {
+  long scratch;
+  keep(&scratch);
+}
