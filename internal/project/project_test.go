@@ -83,6 +83,7 @@ func TestErrorsNameTheirCause(t *testing.T) {
 		"ignore: {a: b}":             "expected a value or a list",
 		"ignore: *.c":                "in quotes",
 		"ignore:\n\t- a":             "no tabs",
+		"# a\u00a0b\nall:\u00a0true": "line 2 has a no-break space",
 		"all:true":                   "a space after the colon",
 		"run: &a\n  run: *a":         "is not a flag",
 	} {

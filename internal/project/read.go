@@ -33,6 +33,11 @@ func Read(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Text that is pasted from a web page has these. They look like spaces, but would join two words.
+	if at := noBreakSpace.FindIndex(text); at != nil {
+		line := 1 + bytes.Count(text[:at[0]], []byte("\n"))
+		return nil, fmt.Errorf("%s: line %d has a no-break space: type a plain one", path, line)
+	}
 	f := &File{Path: path}
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	for {
@@ -51,6 +56,7 @@ func Read(path string) (*File, error) {
 }
 
 var (
+	noBreakSpace   = regexp.MustCompile(`(?m)^[^#\n]*\x{a0}`)
 	tabIndentation = regexp.MustCompile(`(?m)^ *\t`)
 	bareStar       = regexp.MustCompile(`(?m)(:|-|\[|,)\s*\*`)
 )

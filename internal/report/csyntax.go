@@ -105,5 +105,5 @@ func statementAt(code string, at int) []string {
 
 var (
 	directive = regexp.MustCompile(`(?m)^[ \t]*#.*$`)
-	codeToken = regexp.MustCompile(`[\pL\d_$]+|"+|->|\S`)
+	codeToken = regexp.MustCompile(`[\pL\d_$]+|"+|->|[^\s\pZ]`)
 )

@@ -44,6 +44,7 @@ func TestShapeOfAStatement(t *testing.T) {
 	for text, same := range map[string]bool{
 		"{ total+=f( r -> id )*2; }":                 true,
 		"#if A\n  sum += /* ; */ f(p->id)\n  * 2;\n": true,
+		"sum +=\u00a0f(p->id) * 2;":                  true,
 		"sum += f(p->id) * 3;":                       false,
 		"sum += g(p->id) * 2;":                       false,
 		"sum += f(p->idle) * 2;":                     false,

@@ -79,7 +79,7 @@ func (r *Report) matches(pattern, path string) bool {
 	})
 }
 
-var ignoreWords = regexp.MustCompile(`(?i)\bdsa\s*:\s*ignore\b`)
+var ignoreWords = regexp.MustCompile(`(?i)\bdsa[\s\pZ]*:[\s\pZ]*ignore\b`)
 
 // ignoreComment returns the suppression that a comment on the line asks for, or nil.
 func (l sourceLine) ignoreComment() *suppression {
