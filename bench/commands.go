@@ -60,7 +60,8 @@ func (b *bench) formats(ctx context.Context) error {
 		for _, v := range variants {
 			commands = append(commands, b.dsaCommand(v[0], in.path, v[1:]...))
 		}
-		titles, columns = append(titles, in.name, "Ratio"), append(columns, b.compare(ctx, commands...))
+		titles = append(titles, in.name, "Ratio")
+		columns = append(columns, b.compare(ctx, commands...))
 	}
 	b.header(titles...)
 	for i, v := range variants {

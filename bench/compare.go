@@ -42,7 +42,8 @@ func (b *bench) parseTable(ctx context.Context, how build, inputs []input) (ours
 		}
 		b.row(in.name, thousands(in.instructions), megabytes(in.bytes),
 			llvm.time(), llvm.memory(), dsa.time(), dsa.memory(), dsa.timeOver(llvm), share)
-		ours, theirs = append(ours, dsa), append(theirs, llvm)
+		ours = append(ours, dsa)
+		theirs = append(theirs, llvm)
 	}
 	b.endTable()
 	return ours, theirs, nil

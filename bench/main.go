@@ -93,7 +93,8 @@ func (b *bench) main(names []string) error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	if b.scratch, err = os.MkdirTemp("", "dsa-bench"); err != nil {
+	b.scratch, err = os.MkdirTemp("", "dsa-bench")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)

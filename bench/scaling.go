@@ -28,7 +28,8 @@ func (b *bench) scaling(ctx context.Context) error {
 			}
 			commands = append(commands, b.dsaCommand("analyze", path))
 		}
-		name, above := c.Name, sample{outcome: failed}
+		name := c.Name
+		above := sample{outcome: failed}
 		for i, s := range b.compare(ctx, commands...) {
 			b.row(name, fmt.Sprint(sizes[i], " ", c.Unit), s.time(), s.memory(), s.timeOver(above), s.memoryOver(above))
 			name, above = "", s

@@ -42,10 +42,12 @@ func (p *parser) call(in *Instr) bool {
 	}
 	p.destinations(in.Op)
 	if bundles.tok == '[' {
-		own, rest := len(p.operands), p.lexer
+		own := len(p.operands)
+		rest := p.lexer
 		p.lexer = bundles
 		p.bundles()
-		p.lexer, extra.bundled = rest, uint32(len(p.operands)-own)
+		p.lexer = rest
+		extra.bundled = uint32(len(p.operands) - own)
 	}
 	if extra.bundled > 0 || extra.byVal != nil {
 		if p.extras == nil {
@@ -58,7 +60,8 @@ func (p *parser) call(in *Instr) bool {
 
 // callee reads what is called, and reports whether it is an intrinsic without a declaration.
 func (p *parser) callee(typeAt int, space int32) (implicit bool) {
-	at, t := p.start, p.pointerType(space)
+	at := p.start
+	t := p.pointerType(space)
 	switch {
 	case p.tok == tokGlobal && isIntrinsic(p.name()):
 		n := p.name()

@@ -10,15 +10,21 @@ func (p *parser) typedConstant() Value { return p.constant(p.valueType()) }
 
 // constant reads a constant of type t.
 func (p *parser) constant(t TypeID) Value {
-	v, typ := Value{Type: t}, p.types[t]
+	v := Value{Type: t}
+	typ := p.types[t]
 	var fits bool
 	switch p.tok {
 	case tokInt:
-		v.Kind, v.N, fits = IntValue, p.integer(typ.Bits), typ.Kind == TypeInt
+		v.Kind = IntValue
+		v.N = p.integer(typ.Bits)
+		fits = typ.Kind == TypeInt
 	case tokGlobal:
-		v.Kind, v.N, fits = GlobalValue, int64(p.global()), typ.Kind == TypePointer
+		v.Kind = GlobalValue
+		v.N = int64(p.global())
+		fits = typ.Kind == TypePointer
 	case tokFloat:
-		v.Kind, fits = FloatValue, typ.Kind == TypeFloat
+		v.Kind = FloatValue
+		fits = typ.Kind == TypeFloat
 		if p.num == 0 {
 			v.Kind = ZeroValue
 		}
@@ -28,7 +34,8 @@ func (p *parser) constant(t TypeID) Value {
 		if p.word.value == NoValue {
 			return p.wordConstant(t)
 		}
-		v.Kind, fits = p.word.value, t != labelType && (typ.Kind == TypePointer || !p.is("null"))
+		v.Kind = p.word.value
+		fits = t != labelType && (typ.Kind == TypePointer || !p.is("null"))
 	}
 	if !fits {
 		p.expected("a value of type " + p.describe(t))
@@ -60,9 +67,11 @@ func signExtend(n int64, width int32) int64 {
 
 // wideInt is integer for a long decimal literal, or a hexadecimal one.
 func wideInt(text string, width int32) int64 {
-	base, digits := 10, strings.TrimLeft(text, "+-")
+	base := 10
+	digits := strings.TrimLeft(text, "+-")
 	if text[0] > '9' {
-		base, digits = 16, text[len("u0x"):]
+		base = 16
+		digits = text[len("u0x"):]
 	}
 	// No digit before the last 128 has a bearing on the low 128 bits.
 	cut := max(len(digits)-128, 0)
@@ -80,7 +89,8 @@ func wideInt(text string, width int32) int64 {
 	}
 	if w := int(width); w > 0 && (w <= 128 || !huge && w <= n.BitLen()) {
 		modulus := new(big.Int).Lsh(one, uint(w))
-		if n.Mod(n, modulus); n.Bit(w-1) == 1 {
+		n.Mod(n, modulus)
+		if n.Bit(w-1) == 1 {
 			n.Sub(n, modulus)
 		}
 		huge = false
@@ -128,7 +138,9 @@ func (p *parser) globalConstant(t TypeID) Value {
 
 // specialConstant reads splat(...), blockaddress(...) or ptrauth(...).
 func (p *parser) specialConstant(t TypeID) (v Value) {
-	at, word, mark := p.start, p.text, len(p.valueStack)
+	at := p.start
+	word := p.text
+	mark := len(p.valueStack)
 	p.enter()
 	p.next()
 	p.expect('(')
@@ -165,7 +177,8 @@ func (p *parser) pushValue(v Value) { p.valueStack = append(p.valueStack, v) }
 // addConst makes a constant whose operands were pushed since mark, and pops them.
 func (p *parser) addConst(t TypeID, c Const, mark int) Value {
 	c.Operands = p.valueArena.keep(p.valueStack[mark:])
-	p.valueStack, p.consts = p.valueStack[:mark], append(p.consts, c)
+	p.valueStack = p.valueStack[:mark]
+	p.consts = append(p.consts, c)
 	return Value{ConstValue, t, int64(p.index)<<32 | int64(len(p.consts)-1)}
 }
 
@@ -187,7 +200,8 @@ func (p *parser) aggregate(t TypeID) Value {
 	}
 	p.expect(opening)
 	p.enter()
-	mark, n := len(p.valueStack), 0
+	mark := len(p.valueStack)
+	n := 0
 	for ; p.more(n, closing); n++ {
 		if int64(n) == typ.members() {
 			p.file.failf(p.start, "too many elements for type %s", p.describe(t))
@@ -222,7 +236,8 @@ func (t *Type) member(i int64) TypeID {
 // expression reads a constant expression. Its operands are written as an instruction's are, but in
 // parentheses and each with its type.
 func (p *parser) expression() Value {
-	at, mark := p.start, len(p.valueStack)
+	at := p.start
+	mark := len(p.valueStack)
 	in := Instr{Op: p.word.op}
 	if in.Op < OpAdd && in.Op != OpGEP || in.Op == OpPhi {
 		p.expected("a constant")
@@ -232,7 +247,8 @@ func (p *parser) expression() Value {
 	for p.tok == tokWord {
 		in.Flags |= p.word.flag
 		inRange := p.is("inrange")
-		if p.next(); inRange {
+		p.next()
+		if inRange {
 			p.skip()
 		}
 	}

@@ -22,8 +22,14 @@ type body struct {
 
 // function reads a declaration or a definition.
 func (p *parser) function(g *Global) {
-	p.params, p.instrs, p.blocks, p.operands, p.records = p.params[:0], p.instrs[:0], p.blocks[:0], p.operands[:0], p.records[:0]
-	p.attached, p.extras, p.lines = p.attached[:0], nil, lineCounter{p.start, g.Span.Line}
+	p.params = p.params[:0]
+	p.instrs = p.instrs[:0]
+	p.blocks = p.blocks[:0]
+	p.operands = p.operands[:0]
+	p.records = p.records[:0]
+	p.attached = p.attached[:0]
+	p.extras = nil
+	p.lines = lineCounter{p.start, g.Span.Line}
 	p.resetScope(int(g.Span.End - g.Span.Start))
 
 	p.header(g)
@@ -32,7 +38,9 @@ func (p *parser) function(g *Global) {
 	}
 	// A guess from the length of the text spares a large body many rounds of growth.
 	expected := min(int(g.Span.End-g.Span.Start)/60, 1<<16)
-	p.instrs, p.operands, p.numbered = slices.Grow(p.instrs, expected), slices.Grow(p.operands, 3*expected), slices.Grow(p.numbered, expected)
+	p.instrs = slices.Grow(p.instrs, expected)
+	p.operands = slices.Grow(p.operands, 3*expected)
+	p.numbered = slices.Grow(p.numbered, expected)
 	p.expect('{')
 	for more := true; more; more = p.tok != '}' && !p.is("uselistorder") {
 		p.block()
@@ -64,7 +72,8 @@ func (p *parser) keepBody() *Function {
 func (p *parser) header(g *Global) {
 	p.upToResult(g)
 	at := p.start
-	if p.result = p.anyType(); p.types[p.result].Kind == TypeFunc {
+	p.result = p.anyType()
+	if p.types[p.result].Kind == TypeFunc {
 		p.file.failf(at, "a function cannot return a function")
 	}
 	p.take(tokGlobal, "the name of the function")
@@ -93,9 +102,11 @@ func (p *parser) upToResult(g *Global) {
 // parameters reads the list of a function's parameters and returns the function's type.
 func (p *parser) parameters() TypeID {
 	p.expect('(')
-	mark, variadic := len(p.typeStack), false
+	mark := len(p.typeStack)
+	variadic := false
 	for n := 0; p.more(n, ')'); n++ {
-		if variadic = p.acceptDots(); variadic {
+		variadic = p.acceptDots()
+		if variadic {
 			break
 		}
 		param := Param{Type: p.valueType(), ByVal: p.attributesAfterType()}
@@ -133,7 +144,8 @@ func (p *parser) block() {
 
 // statement reads an instruction with its name and attachments, and adds it to the function.
 func (p *parser) statement() Opcode {
-	at, isNamed := p.start, p.tok == tokLocal
+	at := p.start
+	isNamed := p.tok == tokLocal
 	n := p.optionalName(tokLocal)
 	if isNamed {
 		p.expect('=')

@@ -40,7 +40,8 @@ func checkFunction(t *testing.T, m *ir.Module, f *ir.Function) {
 	}
 	expect(t, "instructions in blocks", int(next), len(f.Instrs))
 	for i := range f.Instrs {
-		id, operands := f.First+ir.ID(i), f.Operands(&f.Instrs[i])
+		id := f.First + ir.ID(i)
+		operands := f.Operands(&f.Instrs[i])
 		for _, v := range operands {
 			if v.Kind == ir.NoValue || m.Type(v.Type).Kind == ir.TypeVoid {
 				t.Errorf("%s has the operand %v", m.Text(id), v)

@@ -6,7 +6,8 @@ func (p *parser) instruction(in *Instr) bool {
 	at := p.start
 	if p.word.role&tailMarker != 0 {
 		in.Flags = p.word.flag
-		if p.next(); p.word.op != OpCall {
+		p.next()
+		if p.word.op != OpCall {
 			p.expected("'call'")
 		}
 	}
@@ -120,7 +121,8 @@ func (p *parser) flags(in *Instr) (last string) {
 	for p.tok == tokWord && !p.atType() {
 		in.Flags |= p.word.flag
 		last = p.text
-		if p.next(); p.tok == '(' {
+		p.next()
+		if p.tok == '(' {
 			p.skip()
 		}
 	}
@@ -150,7 +152,8 @@ func (p *parser) operation(in *Instr) {
 	last := p.flags(in)
 	switch in.Op {
 	case OpICmp:
-		if in.Sub = predicate(last); in.Sub == 0 {
+		in.Sub = predicate(last)
+		if in.Sub == 0 {
 			p.expected("a predicate")
 		}
 	case OpGEP:
@@ -197,7 +200,8 @@ func (p *parser) memory(in *Instr) {
 	last := p.flags(in)
 	switch in.Op {
 	case OpAlloca:
-		in.Elem, in.Type = p.sizedType(), p.pointerType(0)
+		in.Elem = p.sizedType()
+		in.Type = p.pointerType(0)
 		if p.moreOperands() {
 			p.operandOfKind(TypeInt)
 		}
@@ -217,7 +221,8 @@ func (p *parser) memory(in *Instr) {
 		in.Flags |= Atomic
 		p.operandOfKind(TypePointer)
 		p.expect(',')
-		if in.Type = p.dataOperand(); in.Op == OpAtomicRMW {
+		in.Type = p.dataOperand()
+		if in.Op == OpAtomicRMW {
 			in.Sub = rmwOperation(last)
 			break
 		}
@@ -249,7 +254,8 @@ func (p *parser) terminator(in *Instr) {
 	switch in.Op {
 	case OpRet:
 		at := p.start
-		if p.checkType(at, p.anyType(), p.result); p.result != voidType {
+		p.checkType(at, p.anyType(), p.result)
+		if p.result != voidType {
 			p.operandAt(at, p.result)
 		}
 	case OpBr:

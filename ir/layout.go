@@ -41,7 +41,8 @@ func parseLayout(text string) (Layout, error) {
 
 // apply takes in one specification and reports whether it is well formed.
 func (l *Layout) apply(spec string) bool {
-	letter, rest := spec[0], spec[1:]
+	letter := spec[0]
+	rest := spec[1:]
 	switch letter {
 	case 'e', 'E':
 		l.BigEndian = letter == 'E'
@@ -58,7 +59,8 @@ func (l *Layout) apply(spec string) bool {
 		field, label, _ := strings.Cut(field, "(")
 		value, err := strconv.ParseUint(field, 10, 24)
 		if i < len(n) && field != "" {
-			if n[i] = int64(value); err != nil {
+			n[i] = int64(value)
+			if err != nil {
 				return false
 			}
 		}
@@ -108,7 +110,8 @@ func (l *Layout) place(t *Type, types typeList) bool {
 	t.Align = 1
 	switch t.Kind {
 	case TypeInt:
-		t.StoreSize, t.Align = bytesOf(int64(t.Bits)), l.intAlign(int64(t.Bits))
+		t.StoreSize = bytesOf(int64(t.Bits))
+		t.Align = l.intAlign(int64(t.Bits))
 	case TypeFloat:
 		placeBits(t, int64(t.Bits), l.floats)
 	case TypePointer:
@@ -116,7 +119,9 @@ func (l *Layout) place(t *Type, types typeList) bool {
 		if !ok {
 			spec = l.pointers[0]
 		}
-		t.Bits, t.StoreSize, t.Align = int32(spec.bits), bytesOf(spec.bits), spec.align
+		t.Bits = int32(spec.bits)
+		t.StoreSize = bytesOf(spec.bits)
+		t.Align = spec.align
 	case TypeVector:
 		placeBits(t, t.Len*int64(types[t.Elem].Bits), l.vectors)
 	case TypeArray:
@@ -124,13 +129,17 @@ func (l *Layout) place(t *Type, types typeList) bool {
 		if elem.Size > 0 && t.Len > maxTypeSize/elem.Size {
 			return false
 		}
-		t.StoreSize, t.Align, t.Scalable = t.Len*elem.Size, elem.Align, elem.Scalable
+		t.StoreSize = t.Len * elem.Size
+		t.Align = elem.Align
+		t.Scalable = elem.Scalable
 	case TypeStruct:
 		l.placeStruct(t, types)
 	case TypeOther:
 		if t.Elem != NoType {
 			as := types[t.Elem]
-			t.StoreSize, t.Align, t.Scalable = as.StoreSize, as.Align, as.Scalable
+			t.StoreSize = as.StoreSize
+			t.Align = as.Align
+			t.Scalable = as.Scalable
 		}
 	default:
 	}
@@ -141,7 +150,8 @@ func (l *Layout) place(t *Type, types typeList) bool {
 // placeBits lays out a float or vector, which is aligned to its size unless the layout lists it.
 func placeBits(t *Type, width int64, aligns map[int64]int64) {
 	t.StoreSize = bytesOf(width)
-	if t.Align = aligns[width]; t.Align == 0 {
+	t.Align = aligns[width]
+	if t.Align == 0 {
 		t.Align = 1 << bits.Len64(uint64(max(t.StoreSize, 1)-1))
 	}
 }
@@ -151,7 +161,8 @@ func (l *Layout) placeStruct(t *Type, types typeList) {
 	for i, id := range t.Fields {
 		field := types[id]
 		if !t.Packed {
-			t.StoreSize, t.Align = alignUp(t.StoreSize, field.Align), max(t.Align, field.Align)
+			t.StoreSize = alignUp(t.StoreSize, field.Align)
+			t.Align = max(t.Align, field.Align)
 		}
 		t.Offsets[i] = t.StoreSize
 		t.StoreSize = min(t.StoreSize+field.Size, maxTypeSize+1)

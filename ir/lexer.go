@@ -47,13 +47,16 @@ type lexer struct {
 
 // seek moves to the first token at or after an offset of file.
 func (l *lexer) seek(file *File, at int) {
-	l.file, l.src, l.end = file, file.Text, at
+	l.file = file
+	l.src = file.Text
+	l.end = at
 	l.next()
 }
 
 func (l *lexer) next() {
 	s, i := l.src, l.end
-	l.prevEnd, l.word = i, &noKeyword
+	l.prevEnd = i
+	l.word = &noKeyword
 	for ; i < len(s); i++ {
 		c := s[i]
 		if c == ' ' {
@@ -67,7 +70,8 @@ func (l *lexer) next() {
 			i = l.commentEnd(i) - 1
 			continue
 		case ',', '=', '(', ')', '[', ']', '{', '}', '<', '>', '*', '|', ':', '^':
-			l.tok, l.end = token(c), i+1
+			l.tok = token(c)
+			l.end = i + 1
 		case '%':
 			l.scanName(tokLocal)
 		case '@':
@@ -87,7 +91,9 @@ func (l *lexer) next() {
 		}
 		return
 	}
-	l.tok, l.start, l.end = tokEOF, len(s), len(s)
+	l.tok = tokEOF
+	l.start = len(s)
+	l.end = len(s)
 }
 
 // skipSpace makes the token end where the next one starts.
@@ -162,7 +168,9 @@ func (l *lexer) scanID(i int) bool {
 	if n > math.MaxUint32 {
 		l.file.failf(l.start, "number too large")
 	}
-	l.num, l.text, l.end = int64(n), l.src[i:end], end
+	l.num = int64(n)
+	l.text = l.src[i:end]
+	l.end = end
 	return end > i
 }
 
@@ -179,7 +187,8 @@ func (l *lexer) scanName(tok token) {
 		return
 	}
 	l.end = span(l.src, i, nameChar)
-	if l.text = l.src[i:l.end]; l.text == "" {
+	l.text = l.src[i:l.end]
+	if l.text == "" {
 		l.file.failf(l.start, "expected a name after %c", l.src[l.start])
 	}
 }
@@ -194,7 +203,9 @@ func (l *lexer) scanMeta() {
 	for l.byteAt(end) == '\\' {
 		end = span(l.src, end+1, nameChar)
 	}
-	l.tok, l.text, l.end = tokMeta, l.src[i:end], end
+	l.tok = tokMeta
+	l.text = l.src[i:end]
+	l.end = end
 	if end == i {
 		l.tok = '!'
 	}
@@ -206,30 +217,36 @@ func (l *lexer) scanHash() {
 		l.tok = tokGroup
 		return
 	}
-	l.tok, l.end = tokRecord, span(l.src, i, wordChar)
+	l.tok = tokRecord
+	l.end = span(l.src, i, wordChar)
 	l.text = l.src[i:l.end]
 }
 
 func (l *lexer) scanString() {
-	l.tok, l.end = tokString, l.stringEnd(l.start)
+	l.tok = tokString
+	l.end = l.stringEnd(l.start)
 	l.text = l.src[l.start+1 : l.end-1]
 	if l.byteAt(l.end) == ':' {
-		l.tok, l.num = tokLabel, named
+		l.tok = tokLabel
+		l.num = named
 		l.end++
 	}
 }
 
 // scanLabel reads a label if the token is one. Its name runs at least up to i.
 func (l *lexer) scanLabel(i int) bool {
-	if i = span(l.src, i, nameChar); l.byteAt(i) != ':' {
+	i = span(l.src, i, nameChar)
+	if l.byteAt(i) != ':' {
 		return false
 	}
 	if span(l.src, l.start, digit) == i {
 		l.scanID(l.start)
 	} else {
-		l.num, l.text = named, l.src[l.start:i]
+		l.num = named
+		l.text = l.src[l.start:i]
 	}
-	l.tok, l.end = tokLabel, i+1
+	l.tok = tokLabel
+	l.end = i + 1
 	return true
 }
 
@@ -249,19 +266,25 @@ func (l *lexer) scanWord() {
 		return
 	}
 	text := s[i:end]
-	l.text, l.end = text, end
+	l.text = text
+	l.end = end
 	if len(text) > 1 && text[1]-'0' < 10 {
 		switch {
 		case text[0] == 'i':
 			bits, end := decimal(s, i+1)
-			l.tok, l.num, l.end = tokIntType, int64(min(bits, math.MaxInt32)), end
+			l.tok = tokIntType
+			l.num = int64(min(bits, math.MaxInt32))
+			l.end = end
 			return
 		case strings.HasPrefix(text, "u0x"), strings.HasPrefix(text, "s0x"):
-			l.tok, l.num = tokInt, wideInt(text, 64)
+			l.tok = tokInt
+			l.num = wideInt(text, 64)
 			return
 		}
 	}
-	if l.tok, l.word = tokWord, keywords.slot(text); end == len(s) && l.word.text == "" && l.prevEnd > 0 {
+	l.tok = tokWord
+	l.word = keywords.slot(text)
+	if end == len(s) && l.word.text == "" && l.prevEnd > 0 {
 		l.file.failf(i, "unexpected end of file in '%s'", excerpt(text))
 	}
 }
@@ -273,7 +296,8 @@ func (l *lexer) scanRare() {
 	case c == '$':
 		l.scanName(tokComdat)
 	case strings.HasPrefix(l.src[l.start:], "..."):
-		l.tok, l.end = tokDots, l.start+3
+		l.tok = tokDots
+		l.end = l.start + 3
 	case c != '.' && classes[l.byteAt(l.start+1)]&digit != 0:
 		l.scanNumber()
 	default:
@@ -292,7 +316,10 @@ func (l *lexer) scanNumber() {
 	if l.goesOn(end) && (s[l.start] != '+' && l.scanLabel(end) || l.scanFloat(end)) {
 		return
 	}
-	l.tok, l.text, l.num, l.end = tokInt, s[l.start:end], int64(min(n, math.MaxInt64)), end
+	l.tok = tokInt
+	l.text = s[l.start:end]
+	l.num = int64(min(n, math.MaxInt64))
+	l.end = end
 	if negative {
 		l.num = -l.num
 	}
@@ -307,13 +334,15 @@ func (l *lexer) scanFloat(i int) bool {
 		i = span(s, i+1, digit)
 		significant = s[l.start:i]
 		if l.byteAt(i)|' ' == 'e' {
-			if i++; l.byteAt(i) == '+' || l.byteAt(i) == '-' {
+			i++
+			if l.byteAt(i) == '+' || l.byteAt(i) == '-' {
 				i++
 			}
 			i = span(s, i, digit)
 		}
 	case s[l.start:i+1] == "0x":
-		if i++; strings.IndexByte("KLMHR", l.byteAt(i)) >= 0 {
+		i++
+		if strings.IndexByte("KLMHR", l.byteAt(i)) >= 0 {
 			i++
 		}
 		significant = s[i:span(s, i, hexDigit)]
@@ -321,7 +350,9 @@ func (l *lexer) scanFloat(i int) bool {
 	default:
 		return false
 	}
-	l.tok, l.end, l.num = tokFloat, i, int64(len(strings.TrimLeft(significant, "+0.")))
+	l.tok = tokFloat
+	l.end = i
+	l.num = int64(len(strings.TrimLeft(significant, "+0.")))
 	return true
 }
 
@@ -449,11 +480,13 @@ func (l *lexer) skipGroup(node func(id uint64, at int)) {
 	for i := l.start; i < len(s); i = seekClass(s, i, stops) {
 		switch s[i] {
 		case '(', '[', '{':
-			if depth++; depth > maxNesting {
+			depth++
+			if depth > maxNesting {
 				l.tooDeep(i)
 			}
 		case ')', ']', '}':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				l.end = i + 1
 				l.next()
 				return

@@ -51,7 +51,8 @@ func (r *reader) link(p *parser) {
 	var next ID
 	for _, s := range r.symbols {
 		winner := chosen[s.Name]
-		if s.kept = s.isLocal() || winner == nil || winner == s; s.kept {
+		s.kept = s.isLocal() || winner == nil || winner == s
+		if s.kept {
 			s.id = next
 			next++
 		}
@@ -64,7 +65,8 @@ func (r *reader) link(p *parser) {
 			if !s.kept {
 				s.id = chosen[s.Name].id
 			}
-			if u.globals[s.name] = s.id; len(u.globals) <= i {
+			u.globals[s.name] = s.id
+			if len(u.globals) <= i {
 				u.file.failf(int(s.Span.Start), "%s is defined twice", s.name.describe('@'))
 			}
 		}
@@ -170,7 +172,8 @@ func (r *reader) checkAliases() {
 	state := map[ID]int{}
 	var visit func(v Value, from *Global, depth int)
 	visit = func(v Value, from *Global, depth int) {
-		file, at := m.Files[from.File], int(from.Span.Start)
+		file := m.Files[from.File]
+		at := int(from.Span.Start)
 		switch id := ID(v.N); {
 		case depth > maxNesting:
 			file.failf(at, "aliases nested more than %d deep", maxNesting)

@@ -122,7 +122,8 @@ func (m *Module) readNode(md MD, visit func(field)) (kind string) {
 	// Parse checked only the node's brackets and references, so a fault here just ends the node.
 	_ = catch(func() {
 		var l lexer
-		if l.seek(file, file.offsetOf(md)); l.tok == tokMeta {
+		l.seek(file, file.offsetOf(md))
+		if l.tok == tokMeta {
 			kind = l.text
 		}
 		l.openNode()
@@ -146,18 +147,23 @@ func (l *lexer) field() (f field) {
 	at := l.start
 	if l.accept(tokIntType) || l.accept('!') {
 		if l.tok == '{' {
-			f.kind, f.node = tokMeta, l.file.nodeAt(uint32(at))
+			f.kind = tokMeta
+			f.node = l.file.nodeAt(uint32(at))
 		}
 	}
 	switch l.tok {
 	case tokMetaID:
-		f.kind, f.node = tokMeta, l.file.node(uint64(l.num), at)
+		f.kind = tokMeta
+		f.node = l.file.node(uint64(l.num), at)
 	case tokMeta:
-		f.kind, f.node = tokMeta, l.file.nodeAt(uint32(at))
+		f.kind = tokMeta
+		f.node = l.file.nodeAt(uint32(at))
 	case tokInt:
-		f.kind, f.num = tokInt, l.num
+		f.kind = tokInt
+		f.num = l.num
 	case tokString, tokWord:
-		f.kind, f.text = l.tok, l.text
+		f.kind = l.tok
+		f.text = l.text
 	}
 	for l.tok != ',' && !l.closes() {
 		l.skip()

@@ -25,7 +25,8 @@ type typeResolver struct {
 // defineTypes fills p.namedTypes, for the file that p is in.
 func (p *parser) defineTypes(defs []typeDef) {
 	draft := newParser(p.reader, newTypeTable(p.table.layout))
-	draft.unit, draft.namedTypes = p.unit, make(map[name]TypeID, len(defs))
+	draft.unit = p.unit
+	draft.namedTypes = make(map[name]TypeID, len(defs))
 	r := &typeResolver{draft, p, map[TypeID]TypeID{}, map[TypeID]*typeDef{}, map[TypeID]TypeID{}}
 	r.readDrafts(defs)
 	for i := range defs {
@@ -77,10 +78,12 @@ func (r *typeResolver) copy(id TypeID) TypeID {
 		return done
 	}
 	if def != nil {
-		r.copies[id], p.prevEnd = NoType, def.at+1
+		r.copies[id] = NoType
+		p.prevEnd = def.at + 1
 	}
 	at := p.prevEnd
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		p.tooDeep(at - 1)
 	}
 
@@ -89,12 +92,16 @@ func (r *typeResolver) copy(id TypeID) TypeID {
 	if body, ok := r.bodies[id]; ok {
 		t = r.draft.types[body]
 	}
-	shape.Packed, shape.Variadic, shape.Opaque, shape.AddrSpace = t.Packed, t.Variadic, t.Opaque, t.AddrSpace
+	shape.Packed = t.Packed
+	shape.Variadic = t.Variadic
+	shape.Opaque = t.Opaque
+	shape.AddrSpace = t.AddrSpace
 	switch t.Kind {
 	case TypeInt:
 		shape.Bits = t.Bits
 	case TypeArray, TypeVector:
-		shape.Len, shape.Scalable = t.Len, t.Scalable && t.Kind == TypeVector
+		shape.Len = t.Len
+		shape.Scalable = t.Scalable && t.Kind == TypeVector
 	default:
 	}
 	shape.Elem = r.copy(t.Elem)

@@ -34,7 +34,8 @@ func (f *Function) ValueName(v Value) string {
 	if v.Kind == InstrValue { // most are written with their names
 		var l lexer
 		file, span := f.module.Span(f.First + ID(v.N))
-		if l.seek(file, int(span.Start)); l.tok == tokLocal && l.name() != anonymous {
+		l.seek(file, int(span.Start))
+		if l.tok == tokLocal && l.name() != anonymous {
 			return l.name().spell('%')
 		}
 		if f.Instrs[v.N].Type == voidType {

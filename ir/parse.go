@@ -55,7 +55,8 @@ func (r *reader) read(ctx context.Context, sources []Source) {
 	}
 	for again := true; again; again = r.declareImplicit() {
 		r.link(p)
-		if r.parseSymbols(ctx); ctx.Err() != nil {
+		r.parseSymbols(ctx)
+		if ctx.Err() != nil {
 			return
 		}
 	}
@@ -68,7 +69,8 @@ func (r *reader) addFiles(sources []Source) {
 	var total int64
 	for _, source := range sources {
 		file := &File{Name: source.Name, Text: source.Text, base: uint32(total)}
-		if total += int64(len(source.Text)); total > MaxText {
+		total += int64(len(source.Text))
+		if total > MaxText {
 			file.failf(0, "the input is larger than the limit of 4 GiB")
 		}
 		r.module.Files = append(r.module.Files, file)
@@ -130,7 +132,8 @@ func (r *reader) parseSymbols(ctx context.Context) {
 		return func(i int) {
 			s := r.symbols[i]
 			p.symbol(s, i)
-			m.consts[i], r.undeclared[i] = p.constArena.keep(p.consts), p.undeclared
+			m.consts[i] = p.constArena.keep(p.consts)
+			r.undeclared[i] = p.undeclared
 			if s.kept {
 				if s.Kind == Func && s.Defined {
 					s.Body = p.keepBody()
@@ -153,13 +156,15 @@ func (r *reader) finish() {
 	m.numIDs = len(m.Globals)
 	for i := range m.Globals {
 		if f := m.Globals[i].Body; f != nil {
-			f.ID, f.First = ID(i), ID(m.numIDs)
+			f.ID = ID(i)
+			f.First = ID(m.numIDs)
 			m.numIDs += len(f.Instrs)
 			m.bodies = append(m.bodies, f)
 		}
 	}
 	for _, u := range r.units {
-		u.symbols, u.typeDefs = nil, nil
+		u.symbols = nil
+		u.typeDefs = nil
 	}
 }
 
@@ -173,7 +178,8 @@ func inParallel(ctx context.Context, n int, newWorker func() func(job int)) {
 		firstJob int
 	)
 	run := func() {
-		work, job := newWorker(), 0
+		work := newWorker()
+		job := 0
 		f := catch(func() {
 			for job = int(next.Add(1) - 1); job < n && ctx.Err() == nil; job = int(next.Add(1) - 1) {
 				work(job)

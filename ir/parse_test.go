@@ -17,7 +17,8 @@ var samples = map[string]string{"testdata/opaque.ll": "llvm-as-22", "testdata/ty
 func TestConstructs(t *testing.T) {
 	for _, path := range []string{"testdata/opaque.ll", "testdata/typed.ll"} {
 		text := testenv.Read(t, path)
-		m, lines := parse(t, text), strings.Split(text, "\n")
+		m := parse(t, text)
+		lines := strings.Split(text, "\n")
 		checked := 0
 		for id := range ir.ID(m.NumIDs()) {
 			_, span := m.Span(id)

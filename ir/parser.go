@@ -35,13 +35,15 @@ func newParser(r *reader, table *typeTable) *parser {
 
 // open moves to an offset of a file.
 func (p *parser) open(u *unit, at int) {
-	p.unit, p.namedTypes = u, u.types
+	p.unit = u
+	p.namedTypes = u.types
 	p.seek(u.file, at)
 }
 
 // enter and leave go around what may nest.
 func (p *parser) enter() {
-	if p.depth++; p.depth > maxNesting {
+	p.depth++
+	if p.depth > maxNesting {
 		p.tooDeep(p.start)
 	}
 }
@@ -60,7 +62,10 @@ func (p *parser) expectEnd(end int) {
 
 // symbol reads s, the module's symbol number index, and completes s.Global.
 func (p *parser) symbol(s *symbol, index int) {
-	p.index, p.consts, p.undeclared, p.typed = index, p.consts[:0], nil, false
+	p.index = index
+	p.consts = p.consts[:0]
+	p.undeclared = nil
+	p.typed = false
 	if s.implicit {
 		return
 	}
@@ -86,7 +91,8 @@ func (p *parser) upToType(g *Global) {
 
 // variableHead reads one up to the end of its type.
 func (p *parser) variableHead(g *Global) {
-	if p.upToType(g); g.Kind == Variable {
+	p.upToType(g)
+	if g.Kind == Variable {
 		g.Type = p.dataType()
 	} else {
 		g.Type = p.anyType()

@@ -27,7 +27,8 @@ func (p *parser) suffix(t TypeID) TypeID {
 	if p.tok == '(' {
 		return p.funcType(t)
 	}
-	t, p.typed = p.pointerType(p.addrSpace()), true
+	t = p.pointerType(p.addrSpace())
+	p.typed = true
 	p.expect('*')
 	return t
 }
@@ -79,7 +80,8 @@ func (p *parser) baseType() (t TypeID) {
 		p.next()
 		return p.pointerType(p.addrSpace())
 	case p.tok == tokLocal:
-		if t = p.namedTypes[p.name()]; t == NoType {
+		t = p.namedTypes[p.name()]
+		if t == NoType {
 			p.file.failf(p.start, "undefined type %s", p.found())
 		}
 	default:
@@ -176,9 +178,11 @@ func (p *parser) funcType(result TypeID) TypeID {
 	}
 	p.enter()
 	p.expect('(')
-	mark, variadic := len(p.typeStack), false
+	mark := len(p.typeStack)
+	variadic := false
 	for n := 0; p.more(n, ')'); n++ {
-		if variadic = p.acceptDots(); variadic {
+		variadic = p.acceptDots()
+		if variadic {
 			break
 		}
 		p.pushType(p.valueType())

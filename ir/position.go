@@ -32,7 +32,8 @@ func (m *Module) location(md MD, depth int) (Position, bool) {
 		return Position{}, false
 	}
 	p := *m.scope(n.scope, maxNesting)
-	p.Line, p.Column = n.line, n.column
+	p.Line = n.line
+	p.Column = n.column
 	if n.inlinedAt != 0 {
 		if caller, ok := m.location(n.inlinedAt, depth-1); ok {
 			p.InlinedAt = &caller
@@ -45,15 +46,18 @@ func (m *Module) location(md MD, depth int) (Position, bool) {
 // at no more than depth of the scopes around it.
 func (m *Module) scope(md MD, depth int) *Position {
 	return m.debug.scopes.get(md, func(md MD) *Position {
-		n, p := m.debugNode(md), new(Position)
+		n := m.debugNode(md)
+		p := new(Position)
 		if n.kind == "DISubprogram" {
 			p.Function = cmp.Or(n.linkageName, n.name)
 		} else if n.scope != 0 && depth > 0 {
 			*p = *m.scope(n.scope, depth-1)
 		}
-		if p.Line = n.line; n.file != 0 {
+		p.Line = n.line
+		if n.file != 0 {
 			file := m.debugNode(n.file)
-			p.File, p.Dir = file.filename, file.directory
+			p.File = file.filename
+			p.Dir = file.directory
 		}
 		return p
 	})

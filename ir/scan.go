@@ -188,7 +188,8 @@ func (s *scanner) typeDef() {
 	def.name = s.takeName(&s.nextType)
 	s.expect('=')
 	s.expectWord("type")
-	def.body, def.isStruct = s.start, s.is("opaque") || s.atStruct()
+	def.body = s.start
+	def.isStruct = s.is("opaque") || s.atStruct()
 	s.skipRest()
 	def.end = s.prevEnd
 	s.typeDefs = append(s.typeDefs, def)
@@ -204,7 +205,8 @@ func (s *scanner) endSymbol(sym *symbol) {
 		sym.inComdat = sym.inComdat || s.is("comdat")
 		s.skip()
 	}
-	sym.Name, sym.Span.End = sym.name.plain(), uint32(s.prevEnd)
+	sym.Name = sym.name.plain()
+	sym.Span.End = uint32(s.prevEnd)
 	s.symbols = append(s.symbols, *sym)
 }
 
@@ -243,7 +245,8 @@ func (l *lexer) atGlobalKind() bool {
 
 func (s *scanner) function() {
 	sym := s.beginSymbol()
-	sym.Kind, sym.Defined = Func, s.is("define")
+	sym.Kind = Func
+	sym.Defined = s.is("define")
 	s.next()
 	for s.tok != tokGlobal {
 		if s.atEntity() {

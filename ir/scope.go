@@ -26,7 +26,10 @@ type forwardUse struct {
 
 // resetScope empties the scope for a function of so many bytes.
 func (s *scope) resetScope(size int) {
-	s.numbered, s.forward, s.nextNumber, s.denseLimit = s.numbered[:0], s.forward[:0], 0, int64(size)
+	s.numbered = s.numbered[:0]
+	s.forward = s.forward[:0]
+	s.nextNumber = 0
+	s.denseLimit = int64(size)
 	if s.others == nil || len(s.others) > 256 { // clearing takes as long as the map was ever large
 		s.others = map[name]local{}
 	}
@@ -47,7 +50,8 @@ func (p *parser) define(at int, n name, l local) {
 	}
 	if n.num == named {
 		known := len(p.others)
-		if p.others[n] = l; len(p.others) == known {
+		p.others[n] = l
+		if len(p.others) == known {
 			p.file.failf(at, "%s is defined twice", n.describe('%'))
 		}
 		return
@@ -55,7 +59,8 @@ func (p *parser) define(at int, n name, l local) {
 	if n.num < p.nextNumber {
 		p.file.failf(at, "%%%d is out of order: the next number is %d", n.num, p.nextNumber)
 	}
-	if p.nextNumber = n.num + 1; n.num >= p.denseLimit {
+	p.nextNumber = n.num + 1
+	if n.num >= p.denseLimit {
 		p.others[n] = l
 		return
 	}
@@ -70,7 +75,8 @@ func (p *parser) value(t TypeID, slot int, record bool) Value {
 	if p.tok != tokLocal {
 		return p.constant(t)
 	}
-	v, n := Value{Type: t}, p.name()
+	v := Value{Type: t}
+	n := p.name()
 	if l := p.find(n); l.kind != NoValue {
 		p.bind(&v, l, n, p.start)
 	} else {
@@ -87,7 +93,8 @@ func (p *parser) bind(v *Value, l local, n name, at int) {
 	case InstrValue:
 		in := &p.instrs[l.index]
 		if in.Op == OpUnknown && in.Type == tokenType && v.Type != NoType {
-			if in.Type = v.Type; v.Type == anyPointer {
+			in.Type = v.Type
+			if v.Type == anyPointer {
 				in.Type = p.pointerType(0)
 			}
 		}

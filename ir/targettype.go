@@ -17,11 +17,13 @@ func (p *parser) targetType() TypeID {
 	for n := 0; p.more(len(parts), ')'); {
 		if p.tok != tokInt {
 			t := p.anyType()
-			first, parts = cmp.Or(first, t), append(parts, p.types.format(t))
+			first = cmp.Or(first, t)
+			parts = append(parts, p.types.format(t))
 			continue
 		}
 		number := p.takeCount(math.MaxUint32)
-		if parts = append(parts, strconv.FormatInt(number, 10)); n < len(numbers) {
+		parts = append(parts, strconv.FormatInt(number, 10))
+		if n < len(numbers) {
 			numbers[n] = number
 			n++
 		}

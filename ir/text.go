@@ -32,7 +32,8 @@ func (m *Module) OperandText(id ID, i int) (typed, bare Span) {
 	}
 	p.instruction(new(Instr))
 
-	operand, lines := trace[i], lineCounter{int(in.Span.Start), in.Span.Line}
+	operand := trace[i]
+	lines := lineCounter{int(in.Span.Start), in.Span.Line}
 	from := func(at int) Span { return Span{uint32(at), uint32(operand.end), lines.lineOf(p.src, at)} }
 	return from(operand.typeAt), from(operand.valueAt)
 }
@@ -89,7 +90,8 @@ func (p *parser) instrTypeText(in *Instr) string {
 	t := p.baseType()
 	end := p.prevEnd
 	for p.atSuffix() { // a call may write its whole function type
-		if t = p.suffix(t); p.types[t].Kind != TypeFunc {
+		t = p.suffix(t)
+		if p.types[t].Kind != TypeFunc {
 			end = p.prevEnd
 		}
 	}

@@ -128,7 +128,8 @@ func (l typeList) appendBody(out []byte, t *Type) []byte {
 func (l typeList) appendFields(out []byte, t *Type) []byte {
 	separator := ""
 	for _, field := range t.Fields {
-		out, separator = l.append(append(out, separator...), field), ", "
+		out = l.append(append(out, separator...), field)
+		separator = ", "
 	}
 	if t.Variadic {
 		out = append(append(out, separator...), "..."...)

@@ -62,9 +62,11 @@ func (t *typeTable) intern(key string, shape Type) (TypeID, typeList, error) {
 	if id, ok := t.ids[key]; ok {
 		return id, t.all, nil
 	}
-	shape.depth, shape.unsized = t.all[shape.Elem].depth+1, shape.Opaque || t.all[shape.Elem].unsized
+	shape.depth = t.all[shape.Elem].depth + 1
+	shape.unsized = shape.Opaque || t.all[shape.Elem].unsized
 	for _, field := range shape.Fields {
-		shape.depth, shape.unsized = max(shape.depth, t.all[field].depth+1), shape.unsized || t.all[field].unsized
+		shape.depth = max(shape.depth, t.all[field].depth+1)
+		shape.unsized = shape.unsized || t.all[field].unsized
 	}
 	if shape.depth > maxNesting {
 		return NoType, nil, fmt.Errorf("type nested more than %d deep", maxNesting)
@@ -73,7 +75,8 @@ func (t *typeTable) intern(key string, shape Type) (TypeID, typeList, error) {
 		return NoType, nil, fmt.Errorf("type larger than %d bytes", int64(maxTypeSize))
 	}
 	id := TypeID(len(t.all))
-	t.ids[key], t.all = id, append(t.all, &shape)
+	t.ids[key] = id
+	t.all = append(t.all, &shape)
 	return id, t.all, nil
 }
 
@@ -107,13 +110,15 @@ func (p *parser) intern(shape *Type, fields []TypeID) TypeID {
 		return id
 	}
 
-	kept, whole := string(p.key), *shape
+	kept := string(p.key)
+	whole := *shape
 	whole.Fields = slices.Clone(fields)
 	id, types, err := p.table.intern(kept, whole)
 	if err != nil {
 		p.file.failf(p.prevEnd-1, "%v", err)
 	}
-	p.ids[kept], p.types = id, types
+	p.ids[kept] = id
+	p.types = types
 	return id
 }
 

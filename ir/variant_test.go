@@ -39,7 +39,8 @@ func checkVariants(t *testing.T, text string) {
 		got := dump(parse(t, variant))
 		expect(t, name+": length", len(got), len(want))
 		for i := range min(len(got), len(want)) {
-			if expect(t, name, got[i], want[i]); t.Failed() {
+			expect(t, name, got[i], want[i])
+			if t.Failed() {
 				return
 			}
 		}

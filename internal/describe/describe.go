@@ -39,15 +39,19 @@ func (p *Program) Object(id ir.ID) Object {
 	o := Object{Class: "function", Location: p.Names.Locate(id)}
 	f, in := p.Module().Instr(id)
 	if f == nil {
-		o.Name, o.Symbol = p.Names.Symbol(id), p.Module().Globals[id].Name
+		o.Name = p.Names.Symbol(id)
+		o.Symbol = p.Module().Globals[id].Name
 	}
 	site := p.Site(id)
 	if site == nil {
 		return o
 	}
 	named := p.Names.Object(id)
-	o.Class, o.Verdict = site.Class.String(), typesafety.VerdictOf(site.Status).String()
-	o.Name, o.Allocator, o.Declared = named.Name, named.Allocator, named.Type
+	o.Class = site.Class.String()
+	o.Verdict = typesafety.VerdictOf(site.Status).String()
+	o.Name = named.Name
+	o.Allocator = named.Allocator
+	o.Declared = named.Type
 	if named.Type != nil {
 		o.Type = source.TypeName(named.Type)
 	}
@@ -87,7 +91,8 @@ type Field struct {
 func (p *Program) Field(f analysis.Field, declared *ir.DebugType) Field {
 	d := Field{Offset: f.Offset, Size: f.Size, Type: f.Type.String(), Verdict: typesafety.VerdictOf(f.Status)}
 	if f.Stride != 0 {
-		d.Stride, d.Count = f.Stride, f.Count
+		d.Stride = f.Stride
+		d.Count = f.Count
 	}
 	member := source.FieldAt(declared, f.Offset, f.Size)
 	if member.Type != nil && member.Within == 0 && member.Type.Size == f.Size && member.Path != "" && !member.Union {

@@ -31,7 +31,8 @@ func (p *Program) Contents(f *ir.Function) map[int64][]ir.Value {
 
 // Holders returns the names of the source variables that hold each value of f. The keys have no type.
 func (p *Program) Holders(f *ir.Function) map[ir.Value][]string {
-	holders, contents := map[ir.Value][]string{}, p.Contents(f)
+	holders := map[ir.Value][]string{}
+	contents := p.Contents(f)
 	for _, v := range p.Module().Variables(f) {
 		values := []ir.Value{v.Value}
 		switch {
@@ -41,7 +42,8 @@ func (p *Program) Holders(f *ir.Function) map[ir.Value][]string {
 			values = contents[v.Value.N]
 		}
 		for _, value := range values {
-			if value.Type = ir.NoType; !slices.Contains(holders[value], v.Name) {
+			value.Type = ir.NoType
+			if !slices.Contains(holders[value], v.Name) {
 				holders[value] = append(holders[value], v.Name)
 			}
 		}

@@ -42,7 +42,8 @@ func CallGraph(p *describe.Program, cut Cut, onlyDefined bool) *Calls {
 		defined := n != analysis.Outside && p.Module().Globals[id].Body != nil
 		used := !onlyDefined && (g.To(id).Len() > 0 || g.From(id).Len() > 0)
 		if near(id) && (defined || used || slices.Contains(cut.Centre, id)) {
-			kept[id], nodes = true, append(nodes, n)
+			kept[id] = true
+			nodes = append(nodes, n)
 		}
 	}
 	c := &Calls{Functions: make([]Function, len(nodes)), centre: cut.Centre}
@@ -69,9 +70,12 @@ func newFunction(p *describe.Program, n graph.Node) Function {
 	}
 	id := ir.ID(f.ID)
 	g := &p.Module().Globals[id]
-	f.Name, f.Symbol, f.Defined = p.Names.Symbol(id), g.Name, g.Body != nil
+	f.Name = p.Names.Symbol(id)
+	f.Symbol = g.Name
+	f.Defined = g.Body != nil
 	if f.Defined {
-		f.Reached, f.Location = p.Reached(id), new(p.Names.Locate(id))
+		f.Reached = p.Reached(id)
+		f.Location = new(p.Names.Locate(id))
 	}
 	return f
 }

@@ -79,16 +79,20 @@ func FunctionGraph(p *describe.Program, v View) *Structure {
 			continue
 		}
 		n := &v.Graph.Nodes[id]
-		node, sites := newNode(id, n), []ir.ID(nil)
+		node := newNode(id, n)
+		sites := []ir.ID(nil)
 		if n.Objects != nil {
-			sites, node.sites, node.External = n.Objects.Sites, len(n.Objects.Sites), n.Objects.External
+			sites = n.Objects.Sites
+			node.sites = len(n.Objects.Sites)
+			node.External = n.Objects.External
 		}
 		if v.Brief {
 			sites = sites[:min(len(sites), shownObjects)]
 		}
 		for _, site := range sites {
 			if _, ok := indices[site]; !ok {
-				indices[site], s.Objects = len(s.Objects), append(s.Objects, p.Object(site))
+				indices[site] = len(s.Objects)
+				s.Objects = append(s.Objects, p.Object(site))
 			}
 			node.Objects = append(node.Objects, indices[site])
 		}
@@ -132,7 +136,8 @@ func (s *Structure) addFields(p *describe.Program, node *Node, fields []analysis
 func (s *Structure) addValues(p *describe.Program, v View) {
 	m := p.Module()
 	f := m.Globals[v.Function].Body
-	holders, named := p.Holders(f), m.Globals[f.ID].Dbg != 0
+	holders := p.Holders(f)
+	named := m.Globals[f.ID].Dbg != 0
 	for _, b := range v.Graph.Values {
 		value := Value{Name: f.ValueName(b.Value), Variables: holders[ir.Value{Kind: b.Value.Kind, N: b.Value.N}], To: Cell(b.Cell)}
 		switch b.Value.Kind {

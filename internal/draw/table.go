@@ -45,14 +45,16 @@ func (s *Structure) Picture() *Picture {
 		tables[n.ID] = t
 	}
 	for _, n := range s.Nodes {
-		drawn, beyond := map[[2]end]bool{}, 0
+		drawn := map[[2]end]bool{}
+		beyond := 0
 		for _, link := range n.Links {
 			target := tables[link.To.Node]
 			if target == nil {
 				beyond++
 				continue
 			}
-			tail, head := tables[n.ID].exit(link.Offset), target.entry(link.To.Offset)
+			tail := tables[n.ID].exit(link.Offset)
+			head := target.entry(link.To.Offset)
 			if link.To.Node == n.ID {
 				head = end{target.box, headPort, "e"}
 			}
@@ -72,7 +74,8 @@ func (s *Structure) Picture() *Picture {
 // newTable chooses the rows of a node: its fields and the pointers that are only copied. Where there
 // are too many, the unsafe ones and the pointers stay.
 func newTable(n *Node) *table {
-	rows, isLink := slices.Clone(n.Fields), map[int64]bool{}
+	rows := slices.Clone(n.Fields)
+	isLink := map[int64]bool{}
 	for _, link := range n.Links {
 		isLink[link.Offset] = true
 		if !slices.ContainsFunc(rows, func(f describe.Field) bool { return f.Offset == link.Offset }) {

@@ -153,10 +153,12 @@ func (s *Session) spotsOf(name string) ([]spot, error) {
 	for _, file := range s.files() {
 		known = append(known, filepath.Base(file.path))
 		if namesPath(name, file.path) {
-			spots, paths = append(spots, file.spots...), append(paths, file.path)
+			spots = append(spots, file.spots...)
+			paths = append(paths, file.path)
 		}
 	}
-	switch paths = slices.Compact(paths); {
+	paths = slices.Compact(paths)
+	switch {
 	case len(paths) == 1:
 		return spots, nil
 	case len(paths) > 1:

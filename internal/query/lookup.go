@@ -137,7 +137,9 @@ func (l *lookup) global(id ir.ID) {
 	t := term{path: globalPath(id), nameless: true}
 	if g := &l.m.Globals[id]; g.Kind == ir.Variable && !strings.HasPrefix(l.root, "@") {
 		if v, ok := l.m.GlobalVariable(id); ok && v.Type != nil {
-			t.typ, t.stored, t.nameless = v.Type, true, false
+			t.typ = v.Type
+			t.stored = true
+			t.nameless = false
 		} else {
 			t.stored = l.m.Type(g.Type).Kind == ir.TypePointer
 		}

@@ -21,8 +21,10 @@ type name struct {
 func (s *Session) parseName(text string) (n name, err error) {
 	rest := parts(text)
 	if first := unquote(rest[0]); len(rest) > 1 && !strings.HasPrefix(first, "@") && s.isFile(first) {
-		n.file, rest = first, rest[1:]
-		if n.line, rest = cutPosition(rest); n.line > 0 && s.irFile(n.file) < 0 {
+		n.file = first
+		rest = rest[1:]
+		n.line, rest = cutPosition(rest)
+		if n.line > 0 && s.irFile(n.file) < 0 {
 			n.column, rest = cutPosition(rest)
 		}
 	}
@@ -114,7 +116,8 @@ func (s *Session) instructions(text string) ([]ir.ID, error) {
 		return s.touchingMemory(ids), err
 	case strings.HasPrefix(n.words[len(n.words)-1], "%"):
 		var l *lookup
-		if l, err = s.findRoot(n, n.words[len(n.words)-1]); err == nil {
+		l, err = s.findRoot(n, n.words[len(n.words)-1])
+		if err == nil {
 			for _, t := range l.terms {
 				if t.root.Kind == ir.InstrValue {
 					ids = append(ids, t.f.First+ir.ID(t.root.N))
@@ -122,7 +125,8 @@ func (s *Session) instructions(text string) ([]ir.ID, error) {
 			}
 		}
 	}
-	if ids = s.touchingMemory(ids); err == nil && len(ids) == 0 {
+	ids = s.touchingMemory(ids)
+	if err == nil && len(ids) == 0 {
 		err = fmt.Errorf("%s names no call, load or store: give a line, a function or FUNCTION:%%CALL", text)
 	}
 	return ids, err

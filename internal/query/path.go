@@ -19,7 +19,8 @@ type path struct {
 }
 
 func (p path) load() path {
-	p.loads, p.offset = append(slices.Clip(p.loads), p.offset), 0
+	p.loads = append(slices.Clip(p.loads), p.offset)
+	p.offset = 0
 	return p
 }
 

@@ -68,7 +68,8 @@ func Parse(text string) (Query, error) {
 	}
 	word := strings.ToLower(q.words[0])
 	var ok bool
-	if q.verb, ok = verbs[word]; !ok {
+	q.verb, ok = verbs[word]
+	if !ok {
 		return q, misspelt("there is no query "+q.words[0], word, Verbs())
 	}
 	if len(q.words) != 1+len(q.verb.operands) {
@@ -145,7 +146,8 @@ func (s *Session) callees(o operands) result {
 	for _, at := range o.ids {
 		if _, in := s.m.Instr(at); in.Op.IsCall() {
 			call := s.Callees(at)
-			ids, external = append(ids, call.Callees...), external || call.External
+			ids = append(ids, call.Callees...)
+			external = external || call.External
 		}
 	}
 	return functionsResult{Functions: s.objects(ids), External: external}
@@ -173,7 +175,9 @@ func (s *Session) modRef(o operands) result {
 	for _, at := range o.ids {
 		for _, t := range o.values[0].targets {
 			mod, ref := s.ModRef(at, t.Pointer)
-			if r.Mod, r.Ref = r.Mod || mod, r.Ref || ref; r.Mod && r.Ref {
+			r.Mod = r.Mod || mod
+			r.Ref = r.Ref || ref
+			if r.Mod && r.Ref {
 				return r
 			}
 		}

@@ -122,9 +122,12 @@ func TestOverlapsAgreesWithEnumeration(t *testing.T) {
 		draw := func(low, high int64) int64 { return rapid.Int64Range(low, high).Draw(t, "") }
 		f := analysis.Field{Offset: draw(-20, 20), Size: draw(1, 8), Stride: draw(0, 12), Count: draw(1, 4)}
 		offset, size := draw(-20, 40), draw(1, 8)
-		first, end := int64(0), f.Count
+		first := int64(0)
+		end := f.Count
 		if draw(0, 1) == 0 {
-			f.Count, first, end = -1, -100, 100
+			f.Count = -1
+			first = -100
+			end = 100
 		}
 		want := false
 		for i := first; i < end; i++ {

@@ -24,6 +24,7 @@ type Session struct {
 // NewSession returns a session on p.
 func NewSession(p *describe.Program) *Session {
 	s := &Session{Program: p, m: p.Module(), callGraph: sync.OnceValue(p.CallGraph)}
-	s.symbols, s.files = sync.OnceValue(s.indexSymbols), sync.OnceValue(s.indexFiles)
+	s.symbols = sync.OnceValue(s.indexSymbols)
+	s.files = sync.OnceValue(s.indexFiles)
 	return s
 }

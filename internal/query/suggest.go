@@ -39,7 +39,8 @@ func misspelt(problem, name string, candidates []string) error {
 	if len(names) > 0 {
 		return errors.New(problem + "; did you mean " + strings.Join(names, " or ") + "?")
 	}
-	if names = slices.Compact(slices.Sorted(slices.Values(candidates))); len(names) > 0 && len(names) <= 12 {
+	names = slices.Compact(slices.Sorted(slices.Values(candidates)))
+	if len(names) > 0 && len(names) <= 12 {
 		return errors.New(problem + "; choose from " + strings.Join(names, ", "))
 	}
 	return errors.New(problem)

@@ -12,7 +12,8 @@ import (
 func (s *Session) indexSymbols() map[string][]ir.ID {
 	index := make(map[string][]ir.ID, len(s.m.Globals))
 	for i := range s.m.Globals {
-		id, symbol := ir.ID(i), s.m.Globals[i].Name
+		id := ir.ID(i)
+		symbol := s.m.Globals[i].Name
 		names := []string{symbol, s.Names.Symbol(id)}
 		if stem, suffix, ok := strings.Cut(symbol, "."); ok && stem != "" {
 			if _, renamed := number(suffix); renamed { // as llvm-link does with static names
@@ -56,7 +57,8 @@ func (s *Session) findSymbols(kind symbolKind, file, name string) ([]ir.ID, erro
 		candidates []string
 	)
 	for known, ids := range s.symbols() {
-		if ids = matching(ids); strings.HasSuffix(known, "::"+symbol) {
+		ids = matching(ids)
+		if strings.HasSuffix(known, "::"+symbol) {
 			found = append(found, ids...)
 		}
 		if exact && kind.admits(&s.m.Globals[s.symbols()[known][0]]) {

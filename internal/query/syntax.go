@@ -15,7 +15,8 @@ func split(text string, cut func(i int) bool) []string {
 			quoted = !quoted
 		}
 		if !quoted && cut(i) {
-			parts, start = append(parts, text[start:i]), i+1
+			parts = append(parts, text[start:i])
+			start = i + 1
 		}
 	}
 	return append(parts, text[start:])
@@ -115,7 +116,8 @@ func cutStep(text string) (s step, rest string, ok bool) {
 		s.index, ok = number(index)
 		return s, rest, ok && closed
 	}
-	if rest, ok = strings.CutPrefix(text, "->"); !ok {
+	rest, ok = strings.CutPrefix(text, "->")
+	if !ok {
 		rest, ok = strings.CutPrefix(text, ".")
 	}
 	s.member, rest = cutIdentifier(rest)

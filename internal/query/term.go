@@ -57,14 +57,17 @@ func (t term) element(index int64) (term, error) {
 		t.stored = true
 	case t.is(ir.DebugArray) && t.stored:
 		stride = t.strideOf(t.indices)
-		if t.indices++; t.indices >= len(t.typ.Counts) {
-			t.typ, t.indices = t.typ.Elem(), 0
+		t.indices++
+		if t.indices >= len(t.typ.Counts) {
+			t.typ = t.typ.Elem()
+			t.indices = 0
 		}
 	case t.is(ir.DebugPointer):
 		if t.stored {
 			t.path = t.load()
 		}
-		t.typ, t.stored = t.typ.Elem(), true
+		t.typ = t.typ.Elem()
+		t.stored = true
 		stride = t.size()
 	default:
 		return t, fmt.Errorf("%s is neither a pointer nor an array", source.TypeName(t.typ))
@@ -87,7 +90,8 @@ func (t term) member(name string) (term, error) {
 	}
 	if t.is(ir.DebugPointer) || t.is(ir.DebugArray) {
 		var err error
-		if t, err = t.element(0); err != nil {
+		t, err = t.element(0)
+		if err != nil {
 			return t, err
 		}
 	}
@@ -97,7 +101,8 @@ func (t term) member(name string) (term, error) {
 	var candidates []string
 	for _, m := range visibleMembers(t.typ) {
 		if m.Name == name {
-			t.typ, t.offset = m.Type, t.offset+m.Offset
+			t.typ = m.Type
+			t.offset = t.offset + m.Offset
 			return t, nil
 		}
 		candidates = append(candidates, m.Name)
@@ -115,7 +120,8 @@ func visibleMembers(record *ir.DebugType) (visible []ir.DebugMember) {
 		}
 		seen[outer.Type] = true
 		for _, m := range outer.Type.Members() {
-			if m.Offset += outer.Offset; m.Base || m.Name == "" {
+			m.Offset += outer.Offset
+			if m.Base || m.Name == "" {
 				queue = append(queue, m)
 			} else {
 				visible = append(visible, m)

@@ -90,7 +90,8 @@ func (v *Value) Objects() analysis.Objects {
 	for _, t := range v.targets {
 		if objects := t.Objects(); !seen[objects] {
 			seen[objects] = true
-			all.Sites, all.External = append(all.Sites, objects.Sites...), all.External || objects.External
+			all.Sites = append(all.Sites, objects.Sites...)
+			all.External = all.External || objects.External
 		}
 	}
 	slices.Sort(all.Sites)

@@ -39,7 +39,8 @@ func (p pointer) fits(n int) bool {
 }
 
 func (p pointer) add(n int) pointer {
-	if p.offset += n; !p.fits(0) {
+	p.offset += n
+	if !p.fits(0) {
 		return pointer{}
 	}
 	return p
@@ -81,7 +82,9 @@ func (m *machine) use(line int, p pointer, scalar string, size int) []cell {
 			p.clashed = true
 			m.clashes = append(m.clashes, touch{line, p.object}, touch{c.use, p.object})
 		}
-		c.scalar, c.position, c.use = scalar, i, line
+		c.scalar = scalar
+		c.position = i
+		c.use = line
 	}
 	return bytes
 }
@@ -110,7 +113,8 @@ func decode(bytes []cell) pointer {
 
 func encode(bytes []cell, value pointer) {
 	for i := range bytes {
-		bytes[i].target, bytes[i].part = value, i
+		bytes[i].target = value
+		bytes[i].part = i
 	}
 }
 
@@ -139,7 +143,8 @@ func (m *machine) call(line int, callee pointer, arguments ...pointer) pointer {
 		return pointer{}
 	}
 	m.fuel--
-	f, first := &frame{machine: m}, len(m.objects)
+	f := &frame{machine: m}
+	first := len(m.objects)
 	copy(f.registers[:], arguments)
 	for _, step := range callee.body.steps {
 		step(f)

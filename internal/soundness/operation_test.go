@@ -14,7 +14,8 @@ var (
 )
 
 func local(b *builder, s statement) {
-	name, line := b.value("alloca [%d x i8], align 16", objectSize), b.line()
+	name := b.value("alloca [%d x i8], align 16", objectSize)
+	line := b.line()
 	b.set(s.a, name, func(f *frame) pointer {
 		p := f.allocate(line, objectSize)
 		f.locals = append(f.locals, p.object)
@@ -23,13 +24,15 @@ func local(b *builder, s statement) {
 }
 
 func heap(b *builder, s statement) {
-	name, line := b.value("call ptr @malloc(i64 %d)", objectSize), b.line()
+	name := b.value("call ptr @malloc(i64 %d)", objectSize)
+	line := b.line()
 	b.set(s.a, name, func(f *frame) pointer { return f.allocate(line, objectSize) })
 }
 
 // reallocate takes any object for a heap block, and leaves it alive, so that it does something often.
 func reallocate(b *builder, s statement) {
-	name, line := b.value("call ptr @realloc(ptr %s, i64 %d)", b.values[s.b], objectSize), b.line()
+	name := b.value("call ptr @realloc(ptr %s, i64 %d)", b.values[s.b], objectSize)
+	line := b.line()
 	b.set(s.a, name, func(f *frame) pointer {
 		p := f.allocate(line, objectSize)
 		move(p, f.registers[s.b], objectSize)
@@ -58,9 +61,14 @@ func field(b *builder, s statement) {
 
 // index adds a multiple of a stride: any, or one of the first two.
 func index(b *builder, s statement) {
-	stride, i, low, count := choose(b, 1, 4, 8, 16, 16, 24), b.unknown(), -2, 5
+	stride := choose(b, 1, 4, 8, 16, 16, 24)
+	i := b.unknown()
+	low := -2
+	count := 5
 	if choose(b, true, false) {
-		i, low, count = b.value("and i64 %s, 1", i), 0, 2
+		i = b.value("and i64 %s, 1", i)
+		low = 0
+		count = 2
 	}
 	b.set(s.a, b.value("getelementptr [%d x i8], ptr %s, i64 %s", stride, b.values[s.b], i), func(f *frame) pointer {
 		return f.registers[s.b].add(stride * (low + f.random.IntN(count)))
@@ -76,7 +84,8 @@ func member(b *builder, s statement) {
 		if !p.fits(count * word) {
 			return pointer{}
 		}
-		p.low, p.high = p.offset, p.offset+count*word
+		p.low = p.offset
+		p.high = p.offset + count*word
 		return p.add(word * f.random.IntN(count))
 	})
 }
@@ -125,7 +134,8 @@ func follow(b *builder, s statement) {
 
 // place returns a register plus a constant.
 func (b *builder) place(register int) (string, func(*frame) pointer) {
-	name, n := b.values[register], choose(b, 0, 0, 0, 8, 8, 16)
+	name := b.values[register]
+	n := choose(b, 0, 0, 0, 8, 8, 16)
 	if n != 0 {
 		name = b.value("getelementptr i8, ptr %s, i64 %d", name, n)
 	}
@@ -135,7 +145,8 @@ func (b *builder) place(register int) (string, func(*frame) pointer) {
 // loadPointer compares its result, so that the load is no raw move.
 func loadPointer(b *builder, s statement) {
 	from, at := b.place(s.b)
-	name, line := b.value("load ptr, ptr %s", from), b.line()
+	name := b.value("load ptr, ptr %s", from)
+	line := b.line()
 	b.value("icmp eq ptr %s, null", name)
 	b.set(s.a, name, func(f *frame) pointer { return f.load(line, at(f), "ptr", word) })
 }
@@ -148,7 +159,8 @@ func storePointer(b *builder, s statement) {
 
 func exchange(b *builder, s statement) {
 	to, at := b.place(s.b)
-	name, line := b.value("atomicrmw xchg ptr %s, ptr %s seq_cst", to, b.values[s.c]), b.line()
+	name := b.value("atomicrmw xchg ptr %s, ptr %s seq_cst", to, b.values[s.c])
+	line := b.line()
 	b.set(s.a, name, func(f *frame) pointer {
 		old := f.load(line, at(f), "ptr", word)
 		f.store(line, at(f), "ptr", word, f.registers[s.c])
@@ -186,7 +198,8 @@ func copySome(b *builder, s statement) {
 func rawMove(b *builder, s statement) {
 	to, target := b.place(s.b)
 	from, source := b.place(s.c)
-	kind, size := choose(b, "i64", "ptr", "double", "<2 x i64>"), word
+	kind := choose(b, "i64", "ptr", "double", "<2 x i64>")
+	size := word
 	if kind[0] == '<' {
 		size *= 2
 	}
@@ -212,7 +225,8 @@ func storeInteger(b *builder, s statement) {
 func loadInteger(b *builder, s statement) {
 	from, at := b.place(s.b)
 	n := choose(b, 0, 8)
-	loaded, line := b.value("load i64, ptr %s", from), b.line()
+	loaded := b.value("load i64, ptr %s", from)
+	line := b.line()
 	b.set(s.a, b.value("inttoptr i64 %s to ptr", b.value("add i64 %s, %d", loaded, n)), func(f *frame) pointer {
 		return f.load(line, at(f), "i64", word).add(n)
 	})
@@ -222,7 +236,9 @@ func loadInteger(b *builder, s statement) {
 func arithmetic(b *builder, s statement) {
 	instruction, operand, alignment := "and", "-16", 16
 	if choose(b, true, false) {
-		instruction, operand, alignment = "mul", b.unknown(), 1
+		instruction = "mul"
+		operand = b.unknown()
+		alignment = 1
 	}
 	b.set(s.a, b.value("inttoptr i64 %s to ptr", b.value("%s i64 %s, %s", instruction, b.integer(s.b), operand)), func(f *frame) pointer {
 		p := f.registers[s.b]
@@ -240,7 +256,8 @@ func rebase(b *builder, s statement) {
 
 func call(b *builder, s statement) {
 	callee := callees[(s.function+choose(b, 0, 0, 0, 0, 1, 1, 2))%len(callees)] // mostly the next function
-	name, line := b.value("call ptr %s(ptr %s, ptr %s)", callee, b.values[s.b], b.values[s.c]), b.line()
+	name := b.value("call ptr %s(ptr %s, ptr %s)", callee, b.values[s.b], b.values[s.c])
+	line := b.line()
 	b.set(s.a, name, func(f *frame) pointer { return f.call(line, f.symbols[callee], f.registers[s.b], f.registers[s.c]) })
 }
 
@@ -254,7 +271,8 @@ func indirectCall(b *builder, s statement) {
 		loadPointer(b, statement{a: s.a, b: s.a})
 	}
 	callee := b.value("freeze ptr %s", b.values[s.a])
-	name, line := b.value("call ptr %s(ptr %s, ptr %s)", callee, b.values[s.b], b.values[s.c]), b.line()
+	name := b.value("call ptr %s(ptr %s, ptr %s)", callee, b.values[s.b], b.values[s.c])
+	line := b.line()
 	b.set(s.a, name, func(f *frame) pointer {
 		target := f.registers[s.a]
 		if target.object != nil && target.body != nil {

@@ -29,7 +29,8 @@ func generate(seed uint64) []statement {
 		rare := rareOperations[random.IntN(len(rareOperations))]
 		kinds = append(kinds, rare, rare)
 	}
-	program, used := make([]statement, 8+random.IntN(32)), 1+random.IntN(functions)
+	program := make([]statement, 8+random.IntN(32))
+	used := 1 + random.IntN(functions)
 	for i := range program {
 		program[i] = statement{
 			kinds[random.IntN(len(kinds))], random.IntN(used),
@@ -127,7 +128,8 @@ func (b *builder) define(name string, create func(*machine) pointer) {
 }
 
 func (b *builder) function(name string, statements []statement) {
-	own, passed := &body{}, 2
+	own := &body{}
+	passed := 2
 	if name == "@main" {
 		passed = 0
 		b.emit("define ptr @main() {")
@@ -140,7 +142,8 @@ func (b *builder) function(name string, statements []statement) {
 		p.body = own
 		return p
 	})
-	b.body, b.values = own, [registers]string{"%p", "%q"}
+	b.body = own
+	b.values = [registers]string{"%p", "%q"}
 	for register := passed; register < registers; register++ {
 		local(b, statement{a: register})
 	}
