@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // An arena hands out slices of large chunks, to spare the allocator and the collector.
 type arena[T any] struct {
 	free  []T
@@ -10,13 +12,14 @@ type arena[T any] struct {
 func (a *arena[T]) keep(items []T) []T {
 	const largest = 1 << 13
 	n := len(items)
-	switch {
-	case n == 0:
+	if n == 0 {
 		return nil
-	case n <= len(a.free):
-	case n > a.chunk/8 && a.chunk == largest, n > largest:
-		return append(items[:0:0], items...)[:n:n]
-	default:
+	}
+	if n > len(a.free) {
+		// A new chunk wastes the rest of the old one, so a long slice is allocated by itself.
+		if n > largest || a.chunk == largest && n > largest/8 {
+			return slices.Clip(slices.Clone(items))
+		}
 		a.chunk = min(max(2*a.chunk, 2*n, 32), largest)
 		a.free = make([]T, a.chunk)
 	}

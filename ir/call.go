@@ -1,13 +1,11 @@
 package ir
 
-import "strings"
-
 // call reads the rest of a call, invoke or callbr. It returns false for one of a debug intrinsic.
 func (p *parser) call(in *Instr) bool {
 	space := p.attributesBeforeType()
 	at := p.start
 	t := p.anyType()
-	if kind, ok := strings.CutPrefix(p.text, "llvm.dbg."); ok && isDebugKind(kind) && p.tok == tokGlobal && in.Op == OpCall && t == voidType {
+	if kind, ok := p.debugIntrinsic(); ok && in.Op == OpCall && t == voidType {
 		p.next()
 		p.debugArguments(kind, true)
 		p.callAttributes()
@@ -65,13 +63,13 @@ func (p *parser) callee(typeAt int, space int32) (implicit bool) {
 	switch {
 	case p.tok == tokGlobal && isIntrinsic(p.name()):
 		n := p.name()
-		if _, declared := p.unit.globals[n]; declared {
+		if _, declared := p.unit.globals.get(n); declared {
 			break
 		}
 		lines := p.lines
 		span := Span{uint32(at), uint32(p.end), lines.lineOf(p.src, at)}
 		g := Global{Name: n.text, Kind: Func, File: p.unit.index, Span: span}
-		p.undeclared = append(p.undeclared, symbol{Global: g, name: n, unit: p.unit, implicit: true})
+		p.undeclared = append(p.undeclared, &symbol{Global: g, name: n, unit: p.unit, implicit: true})
 		p.next()
 		p.push(Value{Kind: UndefValue, Type: t}, typeAt, at) // until the module is read again
 		return true
@@ -131,12 +129,21 @@ func (p *parser) calleeType(at int, t TypeID, mark int) TypeID {
 // callAttributes passes over the function attributes of a call, up to the next instruction.
 func (p *parser) callAttributes() {
 	for p.atFunctionAttr() {
-		if p.tok == tokWord && p.word.role&functionAttr == 0 &&
-			(p.word.op != OpUnknown || p.word.role&tailMarker != 0 || p.is("to") || p.onNewLine()) {
+		if p.tok == tokWord && p.endsCallAttributes() {
 			return
 		}
 		p.attribute()
 	}
+}
+
+// endsCallAttributes reports whether a word after a call is no attribute of it. A word that the reader
+// does not know is taken for an attribute of a later LLVM, unless it starts a line.
+func (l *lexer) endsCallAttributes() bool {
+	if l.word.role&functionAttr != 0 {
+		return false
+	}
+	startsInstruction := l.word.op != OpUnknown || l.word.role&tailMarker != 0
+	return startsInstruction || l.is("to") || l.onNewLine()
 }
 
 func (p *parser) destinations(op Opcode) {

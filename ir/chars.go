@@ -27,6 +27,8 @@ var classes = func() (table [256]charClass) {
 	return table
 }()
 
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
 // span returns the end of the run of bytes in class that starts at s[i].
 func span(s string, i int, class charClass) int {
 	for i < len(s) && classes[s[i]]&class != 0 {
@@ -37,6 +39,7 @@ func span(s string, i int, class charClass) int {
 
 // seekClass returns the offset of the first byte in class from s[i] on, or len(s).
 func seekClass(s string, i int, class charClass) int {
+	// Most bytes are not in the class, so four are tested with one branch.
 	for ; i+4 <= len(s); i += 4 {
 		w := s[i : i+4]
 		if (classes[w[0]]|classes[w[1]]|classes[w[2]]|classes[w[3]])&class != 0 {

@@ -1,10 +1,6 @@
 package ir
 
-import (
-	"math"
-	"math/big"
-	"strings"
-)
+import "math"
 
 func (p *parser) typedConstant() Value { return p.constant(p.valueType()) }
 
@@ -45,63 +41,11 @@ func (p *parser) constant(t TypeID) Value {
 }
 
 func (p *parser) global() ID {
-	id, ok := p.unit.globals[p.name()]
+	id, ok := p.unit.globals.get(p.name())
 	if !ok {
 		p.file.failf(p.start, "undefined value %s", p.found())
 	}
 	return id
-}
-
-// integer returns the value of the token in a type of some width.
-func (l *lexer) integer(width int32) int64 {
-	if len(l.text) > 18 || l.text[0] > '9' {
-		return wideInt(l.text, width)
-	}
-	return signExtend(l.num, width)
-}
-
-func signExtend(n int64, width int32) int64 {
-	shift := uint(64 - min(width, 64))
-	return n << shift >> shift
-}
-
-// wideInt is integer for a long decimal literal, or a hexadecimal one.
-func wideInt(text string, width int32) int64 {
-	base := 10
-	digits := strings.TrimLeft(text, "+-")
-	if text[0] > '9' {
-		base = 16
-		digits = text[len("u0x"):]
-	}
-	// No digit before the last 128 has a bearing on the low 128 bits.
-	cut := max(len(digits)-128, 0)
-	huge := strings.TrimLeft(digits[:cut], "0") != ""
-	n, ok := new(big.Int).SetString(digits[cut:], base)
-	if !ok {
-		return 0
-	}
-	one := big.NewInt(1)
-	switch {
-	case text[0] == '-':
-		n.Neg(n)
-	case text[0] == 's' && n.Sign() > 0: // its highest set bit is the sign
-		n.Sub(n, new(big.Int).Lsh(one, uint(n.BitLen())))
-	}
-	if w := int(width); w > 0 && (w <= 128 || !huge && w <= n.BitLen()) {
-		modulus := new(big.Int).Lsh(one, uint(w))
-		n.Mod(n, modulus)
-		if n.Bit(w-1) == 1 {
-			n.Sub(n, modulus)
-		}
-		huge = false
-	}
-	switch {
-	case n.IsInt64() && !huge:
-		return n.Int64()
-	case n.Sign() < 0:
-		return math.MinInt64
-	}
-	return math.MaxInt64
 }
 
 // wordConstant reads a constant of type t that starts with a keyword.
@@ -115,7 +59,8 @@ func (p *parser) wordConstant(t TypeID) Value {
 		v = Value{IntValue, p.intType(1), 0}
 	case p.acceptWord("c"):
 		text := p.take(tokString, "a string")
-		v = p.addConst(p.intern(&Type{Kind: TypeArray, Len: unescapedLen(text), Elem: p.intType(8)}, nil), Const{Op: OpString, Text: text}, len(p.valueStack))
+		array := p.intern(&Type{Kind: TypeArray, Len: unescapedLen(text), Elem: p.intType(8)}, nil)
+		v = p.addConst(array, Const{Op: OpString, Text: text}, len(p.valueStack))
 	case p.acceptWord("dso_local_equivalent"), p.acceptWord("no_cfi"):
 		return p.globalConstant(t)
 	case p.word.op != OpUnknown:
@@ -179,7 +124,12 @@ func (p *parser) addConst(t TypeID, c Const, mark int) Value {
 	c.Operands = p.valueArena.keep(p.valueStack[mark:])
 	p.valueStack = p.valueStack[:mark]
 	p.consts = append(p.consts, c)
-	return Value{ConstValue, t, int64(p.index)<<32 | int64(len(p.consts)-1)}
+	return constValue(t, p.index, len(p.consts)-1)
+}
+
+// constValue returns the operand for one of the constants of a symbol. See [Module.Const].
+func constValue(t TypeID, symbol, index int) Value {
+	return Value{ConstValue, t, int64(symbol)<<32 | int64(index)}
 }
 
 func (p *parser) aggregate(t TypeID) Value {
@@ -239,7 +189,7 @@ func (p *parser) expression() Value {
 	at := p.start
 	mark := len(p.valueStack)
 	in := Instr{Op: p.word.op}
-	if in.Op < OpAdd && in.Op != OpGEP || in.Op == OpPhi {
+	if !in.Op.has(computes) {
 		p.expected("a constant")
 	}
 	p.enter()

@@ -22,6 +22,14 @@ type body struct {
 
 // function reads a declaration or a definition.
 func (p *parser) function(g *Global) {
+	p.startFunction(g)
+	if g.Defined {
+		p.functionBody(g)
+	}
+}
+
+// startFunction empties the buffers, and reads all that comes before the body.
+func (p *parser) startFunction(g *Global) {
 	p.params = p.params[:0]
 	p.instrs = p.instrs[:0]
 	p.blocks = p.blocks[:0]
@@ -31,18 +39,19 @@ func (p *parser) function(g *Global) {
 	p.extras = nil
 	p.lines = lineCounter{p.start, g.Span.Line}
 	p.resetScope(int(g.Span.End - g.Span.Start))
-
 	p.header(g)
-	if !g.Defined {
-		return
-	}
+}
+
+func (p *parser) functionBody(g *Global) {
 	// A guess from the length of the text spares a large body many rounds of growth.
-	expected := min(int(g.Span.End-g.Span.Start)/60, 1<<16)
+	const bytesPerInstr, largestGuess = 60, 1 << 16
+	expected := min(int(g.Span.End-g.Span.Start)/bytesPerInstr, largestGuess)
 	p.instrs = slices.Grow(p.instrs, expected)
 	p.operands = slices.Grow(p.operands, 3*expected)
 	p.numbered = slices.Grow(p.numbered, expected)
 	p.expect('{')
-	for more := true; more; more = p.tok != '}' && !p.is("uselistorder") {
+	p.block()
+	for p.tok != '}' && !p.is("uselistorder") {
 		p.block()
 	}
 	for !p.accept('}') {
@@ -53,7 +62,7 @@ func (p *parser) function(g *Global) {
 
 // keepBody returns a lasting copy of the body that was just read.
 func (p *parser) keepBody() *Function {
-	p.records = slices.DeleteFunc(p.records, func(r debugRecord) bool { return r.value.Kind == NoValue || r.value.Kind == UndefValue })
+	p.records = slices.DeleteFunc(p.records, debugRecord.isVoid)
 	return &Function{
 		Params:    p.paramArena.keep(p.params),
 		Instrs:    p.instrArena.keep(p.instrs),
@@ -92,8 +101,10 @@ func (p *parser) header(g *Global) {
 	}
 }
 
+// upToResult reads from "define" or "declare" up to the type of the result.
 func (p *parser) upToResult(g *Global) {
-	for p.next(); p.tok == tokMeta; {
+	p.next()
+	for p.tok == tokMeta {
 		p.property(g)
 	}
 	p.attributesBeforeType()

@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // instruction reads an instruction from its opcode to its last attachment. It returns false for a
 // call of a debug intrinsic, which becomes a debug record instead.
 func (p *parser) instruction(in *Instr) bool {
@@ -22,14 +24,14 @@ func (p *parser) instruction(in *Instr) bool {
 		p.unknown()
 	case op.IsTerminator():
 		p.terminator(in)
-	case op <= OpLandingPad:
+	case op.has(catches):
 		p.pad(in)
 	case op == OpPhi:
 		p.phi(in)
-	case op == OpGEP || op >= OpAdd:
+	case op.has(computes):
 		p.operation(in)
 		in.Type = p.resultType(at, in, p.operands[in.first:])
-	default:
+	case op.has(usesMemory):
 		p.memory(in)
 	}
 	in.count = uint32(len(p.operands)) - in.first
@@ -61,61 +63,6 @@ func (p *parser) trailer(in *Instr) {
 	}
 }
 
-// push adds an operand whose type started at one offset and whose value started at another.
-func (p *parser) push(v Value, typeAt, valueAt int) {
-	p.operands = append(p.operands, v)
-	if p.trace != nil {
-		*p.trace = append(*p.trace, operandSpan{typeAt, valueAt, p.prevEnd})
-	}
-}
-
-// operandAt reads an operand of type t, which was written from an offset on.
-func (p *parser) operandAt(typeAt int, t TypeID) {
-	at := p.start
-	p.push(p.value(t, len(p.operands), false), typeAt, at)
-}
-
-// bareOperand reads an operand that is written without its type.
-func (p *parser) bareOperand(t TypeID) { p.operandAt(p.start, t) }
-
-// operand reads an operand with its type, and returns the type.
-func (p *parser) operand() TypeID {
-	at := p.start
-	t := p.valueType()
-	p.operandAt(at, t)
-	return t
-}
-
-func (p *parser) operandOfType(want TypeID) {
-	at := p.start
-	p.checkType(at, p.valueType(), want)
-	p.operandAt(at, want)
-}
-
-func (p *parser) operandOfKind(want TypeKind) TypeID {
-	at := p.start
-	t := p.operand()
-	p.checkKind(at, t, want)
-	return t
-}
-
-// moreOperands passes over a comma if an operand follows it, and not the instruction's trailer.
-func (p *parser) moreOperands() bool {
-	if p.tok != ',' {
-		return false
-	}
-	if p.byteAt(p.end) == ' ' { // the usual spelling needs no second token
-		switch p.byteAt(p.end + 1) {
-		case '!', 'a':
-			return false
-		case 'i', 'p', '[':
-			return p.accept(',')
-		}
-	}
-	ahead := p.peek()
-	return (ahead.atType() || ahead.tok == tokInt) && p.accept(',')
-}
-
 // flags reads the keywords between an opcode and its first type, and returns the last.
 func (p *parser) flags(in *Instr) (last string) {
 	for p.tok == tokWord && !p.atType() {
@@ -129,30 +76,23 @@ func (p *parser) flags(in *Instr) (last string) {
 	return last
 }
 
-func predicate(word string) uint8 {
-	for i, p := range [...]string{EQ: "eq", NE: "ne", UGT: "ugt", UGE: "uge", ULT: "ult", ULE: "ule", SGT: "sgt", SGE: "sge", SLT: "slt", SLE: "sle"} {
-		if p == word {
-			return uint8(i)
-		}
+// The keywords of the values of Instr.Sub.
+var (
+	predicates = []string{
+		EQ: "eq", NE: "ne", UGT: "ugt", UGE: "uge", ULT: "ult", ULE: "ule", SGT: "sgt", SGE: "sge", SLT: "slt", SLE: "sle",
 	}
-	return 0
-}
+	rmwOperations = []string{RMWXchg: "xchg", RMWAdd: "add", RMWSub: "sub", RMWAnd: "and", RMWOr: "or", RMWXor: "xor"}
+)
 
-func rmwOperation(word string) uint8 {
-	for i, op := range [...]string{RMWXchg: "xchg", RMWAdd: "add", RMWSub: "sub", RMWAnd: "and", RMWOr: "or", RMWXor: "xor"} {
-		if op == word {
-			return uint8(i)
-		}
-	}
-	return RMWOther
-}
+// subFor returns the value of a keyword in one of those lists, or 0 if it is not there.
+func subFor(word string, keywords []string) uint8 { return uint8(max(slices.Index(keywords, word), 0)) }
 
 // operation reads the operands of an instruction that only computes a value.
 func (p *parser) operation(in *Instr) {
 	last := p.flags(in)
 	switch in.Op {
 	case OpICmp:
-		in.Sub = predicate(last)
+		in.Sub = subFor(last, predicates)
 		if in.Sub == 0 {
 			p.expected("a predicate")
 		}
@@ -180,18 +120,23 @@ func (p *parser) operation(in *Instr) {
 	}
 }
 
+// phi reads a type and then pairs: i32 [ %a, %then ], [ 0, %else ].
 func (p *parser) phi(in *Instr) {
 	p.flags(in)
 	in.Type = p.valueType()
-	for more := p.tok == '['; more; more = p.tok == ',' && p.peek().tok == '[' && p.accept(',') {
-		p.expect('[')
+	for p.accept('[') {
 		p.bareOperand(in.Type)
 		p.expect(',')
 		p.bareOperand(labelType)
 		p.expect(']')
+		if p.tok != ',' || p.peek().tok != '[' {
+			return
+		}
+		p.next()
 	}
 }
 
+// memory reads an instruction that allocates, reads, writes or orders memory.
 func (p *parser) memory(in *Instr) {
 	if in.Op == OpFence {
 		p.ordering()
@@ -223,7 +168,7 @@ func (p *parser) memory(in *Instr) {
 		p.expect(',')
 		in.Type = p.dataOperand()
 		if in.Op == OpAtomicRMW {
-			in.Sub = rmwOperation(last)
+			in.Sub = subFor(last, rmwOperations)
 			break
 		}
 		p.expect(',')
@@ -250,72 +195,6 @@ func (p *parser) ordering() {
 	p.take(tokWord, "an atomic ordering")
 }
 
-func (p *parser) terminator(in *Instr) {
-	switch in.Op {
-	case OpRet:
-		at := p.start
-		p.checkType(at, p.anyType(), p.result)
-		if p.result != voidType {
-			p.operandAt(at, p.result)
-		}
-	case OpBr:
-		at := p.start
-		if t := p.operand(); t != labelType {
-			p.checkType(at, t, p.intType(1))
-			p.nextLabel()
-			p.nextLabel()
-		}
-	case OpSwitch:
-		t := p.operandOfKind(TypeInt)
-		p.nextLabel()
-		for p.expect('['); !p.accept(']'); p.nextLabel() {
-			at := p.start
-			p.push(p.element(t), at, at)
-		}
-	case OpIndirectBr:
-		p.operandOfKind(TypePointer)
-		p.expect(',')
-		p.labels()
-	case OpResume:
-		p.operand()
-	case OpUnreachable:
-	default:
-		p.funcletExit(in)
-	}
-}
-
-func (p *parser) nextLabel() {
-	p.expect(',')
-	p.operandOfType(labelType)
-}
-
-func (p *parser) labels() {
-	p.expect('[')
-	for n := 0; p.more(n, ']'); n++ {
-		p.operandOfType(labelType)
-	}
-}
-
-// funcletExit reads catchswitch, catchret or cleanupret.
-func (p *parser) funcletExit(in *Instr) {
-	if in.Op == OpCatchSwitch {
-		in.Type = tokenType
-		p.expectWord("within")
-		p.bareOperand(tokenType)
-		p.labels()
-	} else {
-		p.expectWord("from")
-		p.bareOperand(tokenType)
-	}
-	if in.Op == OpCatchRet {
-		p.expectWord("to")
-	} else if p.expectWord("unwind"); p.acceptWord("to") {
-		p.expectWord("caller")
-		return
-	}
-	p.operandOfType(labelType)
-}
-
 // pad reads landingpad, catchpad or cleanuppad.
 func (p *parser) pad(in *Instr) {
 	if in.Op == OpLandingPad {
@@ -338,8 +217,10 @@ func (p *parser) pad(in *Instr) {
 // unknown reads the rest of an instruction from a later LLVM. It runs to the end of the line, unless
 // a bracket is open or the line ends in a comma. Its operands are the values that it names.
 func (p *parser) unknown() {
-	for depth, goesOn := 0, false; depth > 0 || goesOn || !p.onNewLine() && p.tok != '}'; p.next() {
-		goesOn = p.tok == ','
+	depth := 0
+	afterComma := false
+	for ; depth > 0 || afterComma || !p.onNewLine() && p.tok != '}'; p.next() {
+		afterComma = p.tok == ','
 		switch at := p.start; p.tok {
 		case '(', '[', '{':
 			depth++

@@ -28,6 +28,7 @@ type keywordTable [1024]keyword
 // slot returns the entry of word, or the empty one where it would go.
 func (t *keywordTable) slot(word string) *keyword {
 	n := uint(len(word))
+	// Any odd factors will do. These spread the keywords well.
 	h := uint(word[0])*613 + uint(word[n/2])*59 + uint(word[n-1])*7 + n*131
 	for ; ; h++ {
 		if k := &t[h%uint(len(t))]; k.text == word || k.text == "" {
@@ -56,8 +57,10 @@ var (
 
 func newKeywordTable() *keywordTable {
 	t := new(keywordTable)
-	for op := OpRet; op < OpAggregate; op++ {
-		t.add(0, op.String()).op = op
+	for op := range Opcode(len(opcodes)) {
+		if op != OpUnknown && !op.has(onlyConstant) {
+			t.add(0, op.String()).op = op
+		}
 	}
 	for id := voidType; id < firstDerivedType; id++ {
 		t.add(startsType, primitiveName(id)).typ = id
@@ -77,8 +80,10 @@ func newKeywordTable() *keywordTable {
 	t.addAll(tailMarker, "tail", "notail")
 	t.addAll(startsType, "ptr", "target")
 	t.addAll(startsValue, "true", "false", "c", "asm", "splat", "blockaddress", "dso_local_equivalent", "no_cfi", "ptrauth")
-	t.addAll(startsEntity, "define", "declare", "attributes", "source_filename", "module", "deplibs", "uselistorder", "uselistorder_bb")
-	t.addAll(endsEntity, "opaque", "unnamed_addr", "local_unnamed_addr", "comdat", "any", "exactmatch", "largest", "nodeduplicate",
+	t.addAll(startsEntity,
+		"define", "declare", "attributes", "source_filename", "module", "deplibs", "uselistorder", "uselistorder_bb")
+	t.addAll(endsEntity,
+		"opaque", "unnamed_addr", "local_unnamed_addr", "comdat", "any", "exactmatch", "largest", "nodeduplicate",
 		"samesize", "no_sanitize_address", "no_sanitize_hwaddress", "sanitize_address_dyninit")
 
 	// After a call, only a list can tell an attribute on a line of its own from a new instruction.

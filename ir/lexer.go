@@ -53,6 +53,7 @@ func (l *lexer) seek(file *File, at int) {
 	l.next()
 }
 
+// next moves to the next token.
 func (l *lexer) next() {
 	s, i := l.src, l.end
 	l.prevEnd = i
@@ -152,7 +153,7 @@ func (l *lexer) byteAt(i int) byte {
 
 // decimal reads the digits at s[i]. Their value saturates.
 func decimal(s string, i int) (value uint64, end int) {
-	for ; i < len(s) && s[i]-'0' < 10; i++ {
+	for ; i < len(s) && isDigit(s[i]); i++ {
 		d := uint64(s[i] - '0')
 		if value >= math.MaxUint64/10 && value > (math.MaxUint64-d)/10 {
 			return math.MaxUint64, span(s, i, digit)
@@ -250,8 +251,8 @@ func (l *lexer) scanLabel(i int) bool {
 	return true
 }
 
-// goesOn reports whether the byte at i could be part of a label.
-func (l *lexer) goesOn(i int) bool {
+// continuesLabel reports whether the byte at i could be part of a label.
+func (l *lexer) continuesLabel(i int) bool {
 	c := l.byteAt(i)
 	return c == ':' || classes[c]&nameChar != 0
 }
@@ -262,13 +263,13 @@ func (l *lexer) scanWord() {
 	if end == i {
 		l.badChar(i)
 	}
-	if l.goesOn(end) && l.scanLabel(end) {
+	if l.continuesLabel(end) && l.scanLabel(end) {
 		return
 	}
 	text := s[i:end]
 	l.text = text
 	l.end = end
-	if len(text) > 1 && text[1]-'0' < 10 {
+	if len(text) > 1 && isDigit(text[1]) {
 		switch {
 		case text[0] == 'i':
 			bits, end := decimal(s, i+1)
@@ -284,6 +285,7 @@ func (l *lexer) scanWord() {
 	}
 	l.tok = tokWord
 	l.word = keywords.slot(text)
+	// Unknown attributes are passed over, so a file that was cut within a word would go unnoticed.
 	if end == len(s) && l.word.text == "" && l.prevEnd > 0 {
 		l.file.failf(i, "unexpected end of file in '%s'", excerpt(text))
 	}
@@ -298,7 +300,7 @@ func (l *lexer) scanRare() {
 	case strings.HasPrefix(l.src[l.start:], "..."):
 		l.tok = tokDots
 		l.end = l.start + 3
-	case c != '.' && classes[l.byteAt(l.start+1)]&digit != 0:
+	case c != '.' && isDigit(l.byteAt(l.start+1)):
 		l.scanNumber()
 	default:
 		l.badChar(l.start)
@@ -313,8 +315,13 @@ func (l *lexer) scanNumber() {
 		i++
 	}
 	n, end := decimal(s, i)
-	if l.goesOn(end) && (s[l.start] != '+' && l.scanLabel(end) || l.scanFloat(end)) {
-		return
+	if l.continuesLabel(end) {
+		if s[l.start] != '+' && l.scanLabel(end) {
+			return
+		}
+		if l.scanFloat(end) {
+			return
+		}
 	}
 	l.tok = tokInt
 	l.text = s[l.start:end]
@@ -333,7 +340,7 @@ func (l *lexer) scanFloat(i int) bool {
 	case s[i] == '.':
 		i = span(s, i+1, digit)
 		significant = s[l.start:i]
-		if l.byteAt(i)|' ' == 'e' {
+		if l.byteAt(i) == 'e' || l.byteAt(i) == 'E' {
 			i++
 			if l.byteAt(i) == '+' || l.byteAt(i) == '-' {
 				i++
@@ -342,7 +349,7 @@ func (l *lexer) scanFloat(i int) bool {
 		}
 	case s[l.start:i+1] == "0x":
 		i++
-		if strings.IndexByte("KLMHR", l.byteAt(i)) >= 0 {
+		if strings.IndexByte("KLMHR", l.byteAt(i)) >= 0 { // the format, if it is not double
 			i++
 		}
 		significant = s[i:span(s, i, hexDigit)]
@@ -352,158 +359,6 @@ func (l *lexer) scanFloat(i int) bool {
 	}
 	l.tok = tokFloat
 	l.end = i
-	l.num = int64(len(strings.TrimLeft(significant, "+0.")))
+	l.num = int64(len(strings.TrimLeft(significant, "+0."))) // 0 only for +0
 	return true
 }
-
-// peek returns the token after the current one.
-func (l *lexer) peek() lexer {
-	ahead := *l
-	ahead.next()
-	return ahead
-}
-
-func (l *lexer) is(word string) bool { return l.tok == tokWord && l.text == word }
-
-func (l *lexer) accept(tok token) bool {
-	if l.tok != tok {
-		return false
-	}
-	l.next()
-	return true
-}
-
-func (l *lexer) acceptWord(word string) bool { return l.is(word) && l.accept(tokWord) }
-
-// expect passes over punctuation.
-func (l *lexer) expect(tok token) {
-	if l.tok != tok {
-		l.expected("'" + string(rune(tok)) + "'")
-	}
-	l.next()
-}
-
-func (l *lexer) expectWord(word string) {
-	if !l.acceptWord(word) {
-		l.expected("'" + word + "'")
-	}
-}
-
-// take passes over a token of the kind that what describes, and returns its text.
-func (l *lexer) take(tok token, what string) string {
-	text := l.text
-	if !l.accept(tok) {
-		l.expected(what)
-	}
-	return text
-}
-
-func (l *lexer) takeString() string { return unescape(l.take(tokString, "a string")) }
-
-// takeCount reads an integer from 0 to most.
-func (l *lexer) takeCount(most int64) int64 {
-	n := l.num
-	if l.tok == tokInt && (n < 0 || n > most) {
-		l.file.failf(l.start, "%s is out of range", l.found())
-	}
-	l.take(tokInt, "an integer")
-	return n
-}
-
-// more steps through a list whose opening bracket has been read. It reports whether an element
-// follows the n before it, and passes over the comma or the closing bracket.
-func (l *lexer) more(n int, closing token) bool {
-	if l.accept(closing) {
-		return false
-	}
-	if n > 0 && !l.accept(',') {
-		l.expected("',' or '" + string(rune(closing)) + "'")
-	}
-	return true
-}
-
-// onNewLine reports whether a line ends before the token.
-func (l *lexer) onNewLine() bool { return strings.ContainsAny(l.src[l.prevEnd:l.start], "\r\n") }
-
-func (l *lexer) found() string { return excerpt(l.src[l.start:l.end]) }
-
-func (l *lexer) expected(what string) {
-	if l.tok == tokEOF {
-		l.file.failf(l.prevEnd, "unexpected end of file, expected %s", what)
-	}
-	l.file.failf(l.start, "expected %s, found '%s'", what, l.found())
-}
-
-// A name is that of a value, block or type: a number, or else text.
-type name struct {
-	text string
-	num  int64
-}
-
-// name returns the name that the token spells.
-func (l *lexer) name() name {
-	switch {
-	case l.num != named:
-		return name{num: l.num}
-	case l.end-l.start > len(l.text)+1: // in quotes
-		return name{unescape(l.text), named}
-	}
-	return name{l.text, named}
-}
-
-// anonymous is the empty name, which stands for the next number.
-var anonymous = name{num: named}
-
-// opens reports whether the token is a bracket that skipGroup can pass over.
-func (l *lexer) opens() bool { return l.tok == '(' || l.tok == '[' || l.tok == '{' }
-
-// skip passes over one token, or one group in brackets.
-func (l *lexer) skip() {
-	switch {
-	case l.opens():
-		l.skipGroup(nil)
-	case l.tok == tokEOF:
-		l.expected("more")
-	default:
-		l.next()
-	}
-}
-
-// skipGroup passes over a bracket, its match and all between, without making tokens of it.
-// It calls node, if given, with the number and offset of each reference to a metadata node.
-func (l *lexer) skipGroup(node func(id uint64, at int)) {
-	stops := structural
-	if node != nil {
-		stops |= bang
-	}
-	s, depth := l.src, 0
-	for i := l.start; i < len(s); i = seekClass(s, i, stops) {
-		switch s[i] {
-		case '(', '[', '{':
-			depth++
-			if depth > maxNesting {
-				l.tooDeep(i)
-			}
-		case ')', ']', '}':
-			depth--
-			if depth == 0 {
-				l.end = i + 1
-				l.next()
-				return
-			}
-		case '"':
-			i = l.stringEnd(i) - 1
-		case '!':
-			if id, end := decimal(s, i+1); end > i+1 {
-				node(id, i)
-				i = end - 1
-			}
-		default:
-			i = l.commentEnd(i) - 1
-		}
-		i++
-	}
-	l.file.failf(l.start, "unexpected end of file: this '%c' is never closed", s[l.start])
-}
-
-func (l *lexer) tooDeep(at int) { l.file.failf(at, "nested more than %d deep", maxNesting) }

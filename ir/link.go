@@ -1,6 +1,10 @@
 package ir
 
-import "strings"
+import (
+	"maps"
+	"slices"
+	"strings"
+)
 
 // strength orders the symbols of one name: the strongest is kept.
 func (s *symbol) strength() int {
@@ -35,9 +39,7 @@ func (s *symbol) isLocal() bool {
 func (r *reader) link(p *parser) {
 	r.symbols = r.symbols[:0]
 	for _, u := range r.units {
-		for i := range u.symbols {
-			r.symbols = append(r.symbols, &u.symbols[i])
-		}
+		r.symbols = append(r.symbols, u.symbols...)
 	}
 	chosen := map[string]*symbol{}
 	if len(r.units) > 1 {
@@ -59,14 +61,13 @@ func (r *reader) link(p *parser) {
 	}
 	r.module.Globals = make([]Global, next)
 	for _, u := range r.units {
-		u.globals = make(map[name]ID, len(u.symbols))
-		for i := range u.symbols {
-			s := &u.symbols[i]
+		u.globals = newNameMap[ID](len(u.symbols))
+		for _, s := range u.symbols {
 			if !s.kept {
 				s.id = chosen[s.Name].id
 			}
-			u.globals[s.name] = s.id
-			if len(u.globals) <= i {
+			isNew := u.globals.set(s.name, s.id)
+			if !isNew {
 				u.file.failf(int(s.Span.Start), "%s is defined twice", s.name.describe('@'))
 			}
 		}
@@ -113,12 +114,13 @@ func (r *reader) concatenate(p *parser) {
 		p.next()
 		first, more := p.types[g.Type], p.types[s.Type]
 		if first.Kind != TypeArray || more.Kind != TypeArray || first.Elem != more.Elem {
-			p.file.failf(int(s.Span.Start), "%s cannot be appended to the one in %s: their types differ", s.name.describe('@'), m.Files[g.File].Name)
+			p.file.failf(int(s.Span.Start), "%s cannot be appended to the one in %s: their types differ",
+				s.name.describe('@'), m.Files[g.File].Name)
 		}
 		all := joined[s.id]
 		if all == nil {
 			m.consts = append(m.consts, []Const{{Op: OpAggregate, Operands: p.elements(nil, g.Init)}})
-			g.Init = Value{Kind: ConstValue, N: int64(len(m.consts)-1) << 32}
+			g.Init = constValue(NoType, len(m.consts)-1, 0)
 			all = m.Const(g.Init)
 			joined[s.id] = all
 		}
@@ -153,10 +155,10 @@ func isIntrinsic(n name) bool { return strings.HasPrefix(n.text, "llvm.") }
 // declareImplicit declares the intrinsics that calls named without a declaration, each where it is
 // first called. It reports whether there were any.
 func (r *reader) declareImplicit() (found bool) {
-	for _, calls := range r.undeclared {
-		for _, s := range calls {
-			if _, ok := s.unit.globals[s.name]; !ok {
-				s.unit.globals[s.name] = NoID
+	for _, caller := range slices.Sorted(maps.Keys(r.undeclared)) {
+		for _, s := range r.undeclared[caller] {
+			isNew := s.unit.globals.set(s.name, NoID)
+			if isNew {
 				s.unit.symbols = append(s.unit.symbols, s)
 				found = true
 			}
@@ -191,7 +193,9 @@ func (r *reader) checkAliases() {
 		}
 	}
 	for i := range m.Globals {
-		visit(Value{Kind: GlobalValue, N: int64(i)}, &m.Globals[i], 0)
+		if m.Globals[i].Kind == Alias {
+			visit(Value{Kind: GlobalValue, N: int64(i)}, &m.Globals[i], 0)
+		}
 	}
 }
 
@@ -205,7 +209,7 @@ func (m *Module) Lookup(symbol string) (ID, bool) {
 	found := NoID
 	for _, n := range names {
 		for _, u := range m.units {
-			id, ok := u.globals[n]
+			id, ok := u.globals.get(n)
 			if !ok {
 				continue
 			}

@@ -1,7 +1,5 @@
 package ir
 
-import "strconv"
-
 // A typeDef is a top-level "%name = type ...".
 type typeDef struct {
 	name     name
@@ -26,13 +24,13 @@ type typeResolver struct {
 func (p *parser) defineTypes(defs []typeDef) {
 	draft := newParser(p.reader, newTypeTable(p.table.layout))
 	draft.unit = p.unit
-	draft.namedTypes = make(map[name]TypeID, len(defs))
+	draft.namedTypes = new(newNameMap[TypeID](len(defs)))
 	r := &typeResolver{draft, p, map[TypeID]TypeID{}, map[TypeID]*typeDef{}, map[TypeID]TypeID{}}
 	r.readDrafts(defs)
 	for i := range defs {
 		def := &defs[i]
-		p.prevEnd = def.at + 1
-		p.namedTypes[def.name] = r.copy(draft.namedTypes[def.name])
+		p.prevEnd = def.at + 1 // a fault in a type is reported at the last byte that was read
+		p.namedTypes.set(def.name, r.copy(draft.namedTypes.at(def.name)))
 	}
 	p.file.Typed = draft.typed
 }
@@ -40,10 +38,10 @@ func (p *parser) defineTypes(defs []typeDef) {
 func (r *typeResolver) readDrafts(defs []typeDef) {
 	p, file := r.draft, r.final.file
 	define := func(def *typeDef, id TypeID) {
-		if p.namedTypes[def.name] != NoType {
+		isNew := p.namedTypes.set(def.name, id)
+		if !isNew {
 			file.failf(def.at, "type %s is defined twice", def.name.describe('%'))
 		}
-		p.namedTypes[def.name] = id
 	}
 	for i := range defs {
 		if def := &defs[i]; def.isStruct {
@@ -60,12 +58,13 @@ func (r *typeResolver) readDrafts(defs []typeDef) {
 		case !def.isStruct:
 			define(def, p.anyType())
 		case !p.acceptWord("opaque"):
-			r.bodies[p.namedTypes[def.name]] = p.structType()
+			r.bodies[p.namedTypes.at(def.name)] = p.structType()
 		}
 		p.expectEnd(def.end)
 	}
 }
 
+// copy returns the type of the module for a draft.
 func (r *typeResolver) copy(id TypeID) TypeID {
 	if id < firstDerivedType {
 		return id
@@ -114,22 +113,3 @@ func (r *typeResolver) copy(id TypeID) TypeID {
 	r.copies[id] = p.internFields(&shape, mark)
 	return r.copies[id]
 }
-
-// plain returns the name without sigil or quotes.
-func (n name) plain() string {
-	if n.num == named {
-		return n.text
-	}
-	return strconv.FormatInt(n.num, 10)
-}
-
-// spell returns the name as IR writes it.
-func (n name) spell(sigil byte) string {
-	if n.num == named && span(n.text, 0, digit) > 0 {
-		return string(sigil) + QuoteString(n.text)
-	}
-	return string(sigil) + Quote(n.plain())
-}
-
-// describe spells the name for a message.
-func (n name) describe(sigil byte) string { return excerpt(n.spell(sigil)) }

@@ -29,10 +29,13 @@ func Parse(ctx context.Context, sources ...Source) (*Module, error) {
 type reader struct {
 	module     *Module
 	units      []*unit
-	symbols    []*symbol  // of all the units
-	undeclared [][]symbol // by symbol: the intrinsics that it calls without a declaration
+	symbols    []*symbol         // of all the units
+	undeclared map[int][]*symbol // by symbol: the intrinsics that it calls without a declaration
 }
 
+// read goes in four steps. It scans each file for its top-level entities, defines the named types, links
+// the symbols by name, and then parses each symbol. By then every name has its id, so the symbols can be
+// parsed in any order.
 func (r *reader) read(ctx context.Context, sources []Source) {
 	m := r.module
 	r.addFiles(sources)
@@ -49,10 +52,11 @@ func (r *reader) read(ctx context.Context, sources []Source) {
 
 	p := newParser(r, m.types)
 	for _, u := range r.units {
-		u.types = make(map[name]TypeID, len(u.typeDefs))
+		u.types = newNameMap[TypeID](len(u.typeDefs))
 		p.open(u, len(u.file.Text))
 		p.defineTypes(u.typeDefs)
 	}
+	// Declaring an intrinsic changes the ids of the globals, so in that rare case all is read a second time.
 	for again := true; again; again = r.declareImplicit() {
 		r.link(p)
 		r.parseSymbols(ctx)
@@ -77,55 +81,11 @@ func (r *reader) addFiles(sources []Source) {
 	}
 }
 
-// chooseTarget takes the first triple and the first data layout that a file states. If none states a
-// layout, it is that of the triple, as in LLVM's tools.
-func (r *reader) chooseTarget() {
-	m := r.module
-	var hasTriple, hasLayout *unit
-	for _, u := range r.units {
-		if hasTriple == nil && u.triple != "" {
-			hasTriple = u
-			m.Triple = u.triple
-		}
-		if u.layout == "" || hasLayout != nil && u.layout == hasLayout.layout {
-			continue
-		}
-		layout, err := parseLayout(u.layout)
-		switch {
-		case err != nil:
-			u.file.failf(u.layoutAt, "%v", err)
-		case hasLayout == nil:
-			hasLayout = u
-			m.Layout = layout
-		case layout.PointerSize != m.Layout.PointerSize || layout.BigEndian != m.Layout.BigEndian:
-			u.file.failf(u.layoutAt, "the pointer size or byte order differs from that of %s: "+
-				"compile all files for one target", hasLayout.file.Name)
-		}
-	}
-	if hasLayout == nil {
-		m.Layout = impliedLayout(hasTriple)
-	}
-}
-
-// impliedLayout returns the layout of a unit's triple, or LLVM's defaults if the unit is nil.
-func impliedLayout(u *unit) Layout {
-	text := ""
-	if u != nil {
-		var known bool
-		text, known = layoutOfTriple(u.triple)
-		if !known {
-			u.file.failf(u.tripleAt, "the sizes of types on '%s' are not known: "+
-				"add the 'target datalayout' line that clang writes for it", excerpt(u.triple))
-		}
-	}
-	layout, _ := parseLayout(text) // each text in the table is well formed
-	return layout
-}
-
 func (r *reader) parseSymbols(ctx context.Context) {
 	m := r.module
 	m.consts = make([][]Const, len(r.symbols))
-	r.undeclared = make([][]symbol, len(r.symbols))
+	r.undeclared = map[int][]*symbol{}
+	var undeclaredLock sync.Mutex
 	typed := make([]atomic.Bool, len(r.units))
 	inParallel(ctx, len(r.symbols), func() func(int) {
 		p := newParser(r, m.types)
@@ -133,7 +93,11 @@ func (r *reader) parseSymbols(ctx context.Context) {
 			s := r.symbols[i]
 			p.symbol(s, i)
 			m.consts[i] = p.constArena.keep(p.consts)
-			r.undeclared[i] = p.undeclared
+			if len(p.undeclared) > 0 {
+				undeclaredLock.Lock()
+				r.undeclared[i] = p.undeclared
+				undeclaredLock.Unlock()
+			}
 			if s.kept {
 				if s.Kind == Func && s.Defined {
 					s.Body = p.keepBody()

@@ -6,7 +6,7 @@ type parser struct {
 	typeCache
 	reader     *reader
 	unit       *unit
-	namedTypes map[name]TypeID
+	namedTypes *nameMap[TypeID]
 	depth      int
 	typeStack  []TypeID
 	valueStack []Value
@@ -15,7 +15,7 @@ type parser struct {
 	// Of the symbol being read:
 	index      int
 	consts     []Const
-	undeclared []symbol
+	undeclared []*symbol
 	typed      bool
 	body
 
@@ -36,7 +36,7 @@ func newParser(r *reader, table *typeTable) *parser {
 // open moves to an offset of a file.
 func (p *parser) open(u *unit, at int) {
 	p.unit = u
-	p.namedTypes = u.types
+	p.namedTypes = &u.types
 	p.seek(u.file, at)
 }
 
@@ -70,152 +70,17 @@ func (p *parser) symbol(s *symbol, index int) {
 		return
 	}
 	p.open(s.unit, int(s.Span.Start))
-	if s.Kind == Func {
-		p.function(&s.Global)
-	} else {
+	switch {
+	case s.Kind != Func:
 		p.variable(&s.Global)
+	case s.Defined && !s.kept:
+		// Each C++ file has a copy of every inline function that it uses. These are most of its text.
+		p.startFunction(&s.Global)
+		return
+	default:
+		p.function(&s.Global)
 	}
 	p.expectEnd(int(s.Span.End))
-}
-
-// upToType reads a variable, alias or ifunc up to the start of its type.
-func (p *parser) upToType(g *Global) {
-	for !p.atGlobalKind() {
-		g.Thread = g.Thread || p.is("thread_local")
-		g.ExtInit = g.ExtInit || p.is("externally_initialized")
-		p.skip()
-	}
-	g.Constant = p.is("constant")
-	p.next()
-}
-
-// variableHead reads one up to the end of its type.
-func (p *parser) variableHead(g *Global) {
-	p.upToType(g)
-	if g.Kind == Variable {
-		g.Type = p.dataType()
-	} else {
-		g.Type = p.anyType()
-	}
-}
-
-func (p *parser) variable(g *Global) {
-	p.variableHead(g)
-	switch {
-	case g.Kind != Variable:
-		p.expect(',')
-		at := p.start
-		if p.word.op != OpUnknown {
-			g.Init = p.expression()
-		} else {
-			g.Init = p.typedConstant()
-		}
-		p.checkKind(at, g.Init.Type, TypePointer)
-	case g.Defined:
-		g.Init = p.constant(g.Type)
-	}
-	for p.accept(',') {
-		if p.tok != tokWord && p.tok != tokMeta {
-			p.expected("a property of the global")
-		}
-		p.property(g)
-		if p.tok == tokString && p.peek().tok != '=' { // partition "name", code_model "large"
-			p.next()
-		}
-	}
-	for p.start < int(g.Span.End) && p.atFunctionAttr() {
-		p.attribute()
-	}
-}
-
-// property reads one section, attachment or attribute of a global.
-func (p *parser) property(g *Global) {
-	switch {
-	case p.acceptWord("section"):
-		g.Section = p.takeString()
-	case p.tok == tokMeta:
-		if kind, node := p.attachment(); kind == "dbg" && g.Dbg == 0 {
-			g.Dbg = node
-		}
-	default:
-		p.attribute()
-	}
-}
-
-// atFunctionAttr reports whether the token has the shape of an attribute of a function.
-func (l *lexer) atFunctionAttr() bool {
-	return l.tok == tokWord || l.tok == tokString || l.tok == tokGroup
-}
-
-// attribute passes over one attribute by its shape: #1, word, word(...), align 8, "key"="value".
-// It returns the type that the attribute passes by value, if it does.
-func (p *parser) attribute() (byVal TypeID) {
-	tok, text := p.tok, p.text
-	p.next()
-	switch {
-	case tok == tokString:
-		if p.accept('=') {
-			p.take(tokString, "a string")
-		}
-	case tok != tokWord:
-	case p.tok == '(':
-		if text != "byval" && text != "inalloca" && text != "preallocated" {
-			p.skipGroup(nil)
-			break
-		}
-		p.next()
-		byVal = p.dataType()
-		p.expect(')')
-	case text == "align" || text == "cc":
-		p.take(tokInt, "an integer")
-	}
-	return byVal
-}
-
-// attributesBeforeType passes over flags, calling conventions and the attributes of a result.
-// It returns the address space among them, or else that of code.
-func (p *parser) attributesBeforeType() (space int32) {
-	space = -1
-	for p.tok == tokString || p.tok == tokWord && !p.atType() {
-		if p.is("addrspace") {
-			space = p.addrSpace()
-		} else {
-			p.attribute()
-		}
-	}
-	if space < 0 {
-		return p.table.layout.spaces["P"]
-	}
-	return space
-}
-
-// attributesAfterType passes over those of a parameter or argument.
-func (p *parser) attributesAfterType() (byVal TypeID) {
-	for p.tok == tokString || p.tok == tokWord && p.word.role&startsValue == 0 && p.word.op == OpUnknown {
-		if t := p.attribute(); t != NoType {
-			byVal = t
-		}
-	}
-	return byVal
-}
-
-// attachment reads "!kind !node".
-func (p *parser) attachment() (kind string, node MD) {
-	return p.take(tokMeta, "a metadata attachment"), p.metadataNode()
-}
-
-// metadataNode reads a reference to a node, or passes over a node that is written in place.
-func (p *parser) metadataNode() (node MD) {
-	if p.tok == tokMetaID {
-		node = p.file.node(uint64(p.num), p.start)
-		p.next()
-		return node
-	}
-	p.acceptWord("distinct")
-	node = p.file.nodeAt(uint32(p.start))
-	p.openNode()
-	p.skipGroup(p.checkNode)
-	return node
 }
 
 // checkKind refuses a type of another kind.

@@ -80,7 +80,7 @@ func (p *parser) baseType() (t TypeID) {
 		p.next()
 		return p.pointerType(p.addrSpace())
 	case p.tok == tokLocal:
-		t = p.namedTypes[p.name()]
+		t = p.namedTypes.at(p.name())
 		if t == NoType {
 			p.file.failf(p.start, "undefined type %s", p.found())
 		}

@@ -9,7 +9,14 @@ import (
 // Quote returns a name as it is written after @ or %: in quotes if it needs them.
 // A name of digits alone stands for a numbered value and stays bare.
 func Quote(name string) string {
-	if name != "" && (span(name, 0, digit) == len(name) || classes[name[0]]&digit == 0 && span(name, 0, nameChar) == len(name)) {
+	if name == "" {
+		return `""`
+	}
+	allowed := nameChar
+	if isDigit(name[0]) {
+		allowed = digit
+	}
+	if span(name, 0, allowed) == len(name) {
 		return name
 	}
 	return QuoteString(name)

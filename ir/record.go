@@ -4,15 +4,25 @@ import "strings"
 
 // A debugRecord ties a source variable to a value.
 type debugRecord struct {
-	value          Value
-	variable       MD
-	at             int32 // the index of the instruction that follows
-	address, plain bool
+	value    Value
+	variable MD
+	at       int32 // the index of the instruction that follows
+	address  bool  // the value is where the variable lies, and not what it holds
+	plain    bool  // no expression is applied to the value
 }
 
 func isDebugKind(kind string) bool {
 	return kind == "value" || kind == "declare" || kind == "addr" || kind == "assign" || kind == "label"
 }
+
+// debugIntrinsic returns the kind of the token, if it is a name like @llvm.dbg.value.
+func (l *lexer) debugIntrinsic() (kind string, ok bool) {
+	kind, ok = strings.CutPrefix(l.text, "llvm.dbg.")
+	return kind, ok && l.tok == tokGlobal && isDebugKind(kind)
+}
+
+// isVoid reports whether a record says only that its variable has no value, or has one that is not followed.
+func (r debugRecord) isVoid() bool { return r.value.Kind == NoValue || r.value.Kind == UndefValue }
 
 // debugRecord reads #dbg_kind(...).
 func (p *parser) debugRecord() {
@@ -23,12 +33,12 @@ func (p *parser) debugRecord() {
 
 // debugArguments reads those of a debug record or a debug intrinsic. They start with a value, a
 // variable and an expression; "assign" goes on with an id, an address and its expression.
-func (p *parser) debugArguments(kind string, typed bool) {
+func (p *parser) debugArguments(kind string, inCall bool) {
 	const valueArg, variableArg, exprArg, addressArg, addressExprArg = 0, 1, 2, 4, 5
 	first := len(p.records)
 	p.expect('(')
 	for n := 0; p.more(n, ')'); n++ {
-		if typed && !p.acceptWord("metadata") { // the offset that llvm.dbg.value once had
+		if inCall && !p.acceptWord("metadata") { // the offset that llvm.dbg.value once had
 			p.value(p.valueType(), noSlot, false)
 			n--
 			continue
@@ -36,7 +46,8 @@ func (p *parser) debugArguments(kind string, typed bool) {
 		slot := noSlot
 		if n == valueArg && kind != "label" || n == addressArg && kind == "assign" {
 			slot = len(p.records)
-			p.records = append(p.records, debugRecord{at: p.nextInstr(typed), address: n == addressArg || kind == "declare" || kind == "addr"})
+			address := n == addressArg || kind == "declare" || kind == "addr"
+			p.records = append(p.records, debugRecord{at: p.nextInstr(inCall), address: address})
 		}
 		node := p.metadataOperand(slot)
 		switch last := len(p.records) - 1; {

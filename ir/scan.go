@@ -5,14 +5,14 @@ import (
 	"strings"
 )
 
-// A unit is what the reader knows of one file.
+// A unit is what the reader knows of one file, as in "translation unit".
 type unit struct {
 	file     *File
 	index    int32
-	symbols  []symbol
+	symbols  []*symbol
 	typeDefs []typeDef
-	types    map[name]TypeID
-	globals  map[name]ID // after linking
+	types    nameMap[TypeID]
+	globals  nameMap[ID] // after linking
 	optNone  map[int64]bool
 
 	triple, layout     string
@@ -42,12 +42,14 @@ type scanner struct {
 	lexer
 	*unit
 	lines       lineCounter
+	symbolArena arena[symbol]
 	nextGlobal  int64
 	nextType    int64
 	highestNode uint64 // one more than the highest that metadata refers to
 	noteNode    func(id uint64, at int)
 }
 
+// scan finds the top-level entities of a file, and checks that each metadata node that they name exists.
 func scan(file *File, index int) *unit {
 	checkIsText(file)
 	s := &scanner{unit: &unit{file: file, index: int32(index), optNone: map[int64]bool{}}, lines: lineCounter{line: 1}}
@@ -207,7 +209,7 @@ func (s *scanner) endSymbol(sym *symbol) {
 	}
 	sym.Name = sym.name.plain()
 	sym.Span.End = uint32(s.prevEnd)
-	s.symbols = append(s.symbols, *sym)
+	s.symbols = append(s.symbols, &s.symbolArena.keep([]symbol{*sym})[0])
 }
 
 func (s *scanner) linkage() (linkage Linkage, stated bool) {
@@ -235,7 +237,8 @@ func (s *scanner) variable() {
 	case "ifunc":
 		sym.Kind = IFunc
 	}
-	sym.Defined = sym.Kind != Variable || !stated || linkage != External && linkage != ExternWeak
+	isDeclaration := sym.Kind == Variable && stated && (linkage == External || linkage == ExternWeak)
+	sym.Defined = !isDeclaration
 	s.endSymbol(&sym)
 }
 

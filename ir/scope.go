@@ -10,7 +10,7 @@ type local struct {
 type scope struct {
 	numbered   []local
 	denseLimit int64          // higher numbers are in others, so that a gap costs no memory
-	others     map[name]local // by text, or by a high number
+	others     nameMap[local] // by text, or by a high number
 	nextNumber int64
 	forward    []forwardUse
 }
@@ -30,17 +30,14 @@ func (s *scope) resetScope(size int) {
 	s.forward = s.forward[:0]
 	s.nextNumber = 0
 	s.denseLimit = int64(size)
-	if s.others == nil || len(s.others) > 256 { // clearing takes as long as the map was ever large
-		s.others = map[name]local{}
-	}
-	clear(s.others)
+	s.others.clear()
 }
 
 func (s *scope) find(n name) local {
 	if uint64(n.num) < uint64(len(s.numbered)) {
 		return s.numbered[n.num]
 	}
-	return s.others[n]
+	return s.others.at(n)
 }
 
 // define gives l a name, or the next number.
@@ -49,9 +46,8 @@ func (p *parser) define(at int, n name, l local) {
 		n.num = p.nextNumber
 	}
 	if n.num == named {
-		known := len(p.others)
-		p.others[n] = l
-		if len(p.others) == known {
+		isNew := p.others.set(n, l)
+		if !isNew {
 			p.file.failf(at, "%s is defined twice", n.describe('%'))
 		}
 		return
@@ -61,7 +57,7 @@ func (p *parser) define(at int, n name, l local) {
 	}
 	p.nextNumber = n.num + 1
 	if n.num >= p.denseLimit {
-		p.others[n] = l
+		p.others.set(n, l)
 		return
 	}
 	for int64(len(p.numbered)) < n.num {
@@ -121,8 +117,8 @@ func (p *parser) resolve() {
 	for _, use := range p.forward {
 		l := p.find(use.name)
 		switch {
-		case l.kind == NoValue && use.orType && p.namedTypes[use.name] != NoType:
-			p.operands[use.slot] = Value{Kind: UndefValue, Type: p.namedTypes[use.name]}
+		case l.kind == NoValue && use.orType && p.namedTypes.at(use.name) != NoType:
+			p.operands[use.slot] = Value{Kind: UndefValue, Type: p.namedTypes.at(use.name)}
 		case l.kind == NoValue:
 			p.file.failf(use.at, "undefined value %s", use.name.describe('%'))
 		case use.slot == noSlot:

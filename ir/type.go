@@ -100,39 +100,43 @@ func (l typeList) append(out []byte, id TypeID) []byte {
 	case t.Kind == TypePointer:
 		return append(out, "ptr"...)
 	case t.Kind == TypeArray:
-		return append(l.append(fmt.Appendf(out, "[%d x ", t.Len), t.Elem), ']')
+		return l.appendSequence(out, "[", t, "]")
 	case t.Kind == TypeVector && t.Scalable:
-		return append(l.append(fmt.Appendf(out, "<vscale x %d x ", t.Len), t.Elem), '>')
+		return l.appendSequence(out, "<vscale x ", t, ">")
 	case t.Kind == TypeVector:
-		return append(l.append(fmt.Appendf(out, "<%d x ", t.Len), t.Elem), '>')
+		return l.appendSequence(out, "<", t, ">")
 	case t.Kind == TypeFunc:
-		return append(l.appendFields(append(l.append(out, t.Elem), " ("...), t), ')')
+		return l.appendFields(l.append(out, t.Elem), " (", t, ")")
 	case t.Kind == TypeOther:
 		return append(out, t.Name...)
 	case t.Name != "":
-		return append(append(out, '%'), Quote(t.Name)...)
+		return append(out, "%"+Quote(t.Name)...)
+	case t.Packed && len(t.Fields) == 0:
+		return append(out, "<{}>"...)
 	case t.Packed:
-		return append(l.appendBody(append(out, '<'), t), '>')
-	default:
-		return l.appendBody(out, t)
-	}
-}
-
-func (l typeList) appendBody(out []byte, t *Type) []byte {
-	if len(t.Fields) == 0 {
+		return l.appendFields(out, "<{ ", t, " }>")
+	case len(t.Fields) == 0:
 		return append(out, "{}"...)
+	default:
+		return l.appendFields(out, "{ ", t, " }")
 	}
-	return append(l.appendFields(append(out, "{ "...), t), " }"...)
 }
 
-func (l typeList) appendFields(out []byte, t *Type) []byte {
+func (l typeList) appendSequence(out []byte, opening string, t *Type, closing string) []byte {
+	out = fmt.Appendf(out, "%s%d x ", opening, t.Len)
+	out = l.append(out, t.Elem)
+	return append(out, closing...)
+}
+
+func (l typeList) appendFields(out []byte, opening string, t *Type, closing string) []byte {
+	out = append(out, opening...)
 	separator := ""
 	for _, field := range t.Fields {
 		out = l.append(append(out, separator...), field)
 		separator = ", "
 	}
 	if t.Variadic {
-		out = append(append(out, separator...), "..."...)
+		out = append(out, separator+"..."...)
 	}
-	return out
+	return append(out, closing...)
 }

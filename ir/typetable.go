@@ -42,7 +42,7 @@ func newTypeTable(layout *Layout) *typeTable {
 	for id := range firstDerivedType {
 		typ := &Type{Kind: TypeOther, Name: primitiveName(id)}
 		switch {
-		case id <= voidType:
+		case id == NoType, id == voidType:
 			typ = &Type{}
 		case id >= firstFloatType:
 			typ = &Type{Kind: TypeFloat, Float: FloatKind(id - firstFloatType), Bits: floatBits[id-firstFloatType]}

@@ -38,10 +38,10 @@ func Text(path string) (string, error) {
 // LLIR converts a module that llir/llvm built or parsed. Names are kept, so [ir.Module.Lookup] and
 // [ir.Function.ValueNamed] find its values, and lines are those of m.String(). Printing gives
 // numbers to the unnamed values of m, so nothing else may use m meanwhile.
-func LLIR(ctx context.Context, name string, m *llir.Module) (module *ir.Module, err error) {
+func LLIR(ctx context.Context, name string, m *llir.Module) (_ *ir.Module, err error) {
 	defer func() {
 		if fault := recover(); fault != nil { // how llir/llvm reports an incomplete module
-			module, err = nil, fmt.Errorf("%s: invalid module: %v", name, fault)
+			err = fmt.Errorf("%s: invalid module: %v", name, fault)
 		}
 	}()
 	var text strings.Builder

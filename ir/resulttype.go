@@ -58,7 +58,7 @@ func (p *parser) checkArithmetic(at int, op Opcode, operands []Value) {
 	t := operands[0].Type
 	p.checkType(at, operands[len(operands)-1].Type, t)
 	switch scalar := p.scalarOf(t); {
-	case OpFAdd <= op && op <= OpFNeg, op == OpFCmp:
+	case op.has(takesFloats):
 		p.checkKind(at, scalar, TypeFloat)
 	case op != OpICmp || p.types[scalar].Kind != TypePointer:
 		p.checkKind(at, scalar, TypeInt)

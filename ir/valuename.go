@@ -4,7 +4,7 @@ import "strings"
 
 // localNames are the names of a function's parameters, instructions and blocks.
 type localNames struct {
-	byName  map[name]local
+	byName  nameMap[local]
 	byLocal map[local]name
 }
 
@@ -15,13 +15,13 @@ func (f *Function) localNames() *localNames {
 	g := f.module.Globals[f.ID]
 	p := f.reparser(g.Span.Start)
 	p.function(&g)
-	names := &localNames{p.others, make(map[local]name, len(p.others)+len(p.numbered))}
+	names := &localNames{p.others, make(map[local]name, p.others.len()+len(p.numbered))}
 	for i, l := range p.numbered {
 		if l.kind != NoValue {
-			names.byName[name{num: int64(i)}] = l
+			names.byName.set(name{num: int64(i)}, l)
 		}
 	}
-	for n, l := range names.byName {
+	for n, l := range names.byName.all {
 		names.byLocal[l] = n
 	}
 	f.names.Store(names)
@@ -57,7 +57,7 @@ func (f *Function) ValueNamed(spelling string) (Value, bool) {
 	} else if len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' {
 		n.text = unescape(text[1 : len(text)-1])
 	}
-	l, ok := f.localNames().byName[n]
+	l, ok := f.localNames().byName.get(n)
 	if !ok {
 		return Value{}, false
 	}

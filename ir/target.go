@@ -35,3 +35,48 @@ func layoutOfTriple(triple string) (string, bool) {
 	}
 	return "", false
 }
+
+// chooseTarget takes the first triple and the first data layout that a file states. If none states a
+// layout, it is that of the triple, as in LLVM's tools.
+func (r *reader) chooseTarget() {
+	m := r.module
+	var hasTriple, hasLayout *unit
+	for _, u := range r.units {
+		if hasTriple == nil && u.triple != "" {
+			hasTriple = u
+			m.Triple = u.triple
+		}
+		if u.layout == "" || hasLayout != nil && u.layout == hasLayout.layout {
+			continue
+		}
+		layout, err := parseLayout(u.layout)
+		switch {
+		case err != nil:
+			u.file.failf(u.layoutAt, "%v", err)
+		case hasLayout == nil:
+			hasLayout = u
+			m.Layout = layout
+		case layout.PointerSize != m.Layout.PointerSize || layout.BigEndian != m.Layout.BigEndian:
+			u.file.failf(u.layoutAt, "the pointer size or byte order differs from that of %s: "+
+				"compile all files for one target", hasLayout.file.Name)
+		}
+	}
+	if hasLayout == nil {
+		m.Layout = impliedLayout(hasTriple)
+	}
+}
+
+// impliedLayout returns the layout of a unit's triple, or LLVM's defaults if the unit is nil.
+func impliedLayout(u *unit) Layout {
+	text := ""
+	if u != nil {
+		var known bool
+		text, known = layoutOfTriple(u.triple)
+		if !known {
+			u.file.failf(u.tripleAt, "the sizes of types on '%s' are not known: "+
+				"add the 'target datalayout' line that clang writes for it", excerpt(u.triple))
+		}
+	}
+	layout, _ := parseLayout(text) // each text in the table is well formed
+	return layout
+}
