@@ -25,7 +25,8 @@ func TestCompareInterleavesAndDropsFailures(t *testing.T) {
 
 func TestLimitGivesALowerBound(t *testing.T) {
 	s := timer{runs: 3, limit: 10 * time.Millisecond}.compare(t.Context(), []string{"sleep", "1000"})[0]
-	if got, want := s.time()+", "+s.timeOver(sample{seconds: 0.001}), "over 0.01 s, over 10.00×"; got != want {
+	got := s.time() + ", " + s.timeOver(sample{seconds: 0.001})
+	if want := "over 0.01 s, over 10.00×"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -18,7 +18,8 @@ func (b *bench) commands(ctx context.Context) error {
 	tracked, pruned := filepath.Join(b.scratch, "tracked.ll"), filepath.Join(b.scratch, "pruned.ll")
 	b.header(optimized.String(), "`analyze`", "`export`", "Ratio", "`analyze`, with tracker calls", "`prune`", "Ratio")
 	for _, in := range inputs {
-		if err := run(ctx, nil, b.dsaCommand("instrument", in.path, "--tracker=typeart", "--no-prune", "-o", tracked)...); err != nil {
+		instrument := b.dsaCommand("instrument", in.path, "--tracker=typeart", "--no-prune", "-o", tracked)
+		if err := run(ctx, nil, instrument...); err != nil {
 			return err
 		}
 		s := b.compare(ctx,

@@ -63,7 +63,8 @@ func main() {
 	flag.StringVar(&b.seaDSA, "sea-dsa", "", "compare with the seadsa program at `PATH`")
 	flag.StringVar(&b.svf, "svf", "", "compare with SVF's wpa program at `PATH`")
 	flag.IntVar(&b.runs, "runs", 5, "take the median of `N` runs")
-	flag.DurationVar(&b.limit, "limit", 20*time.Second, "stop a command after this `TIME`, and repeat it only until it has used as much")
+	flag.DurationVar(&b.limit, "limit", 20*time.Second,
+		"stop a command after this `TIME`, and repeat it only until it has used as much")
 	programs := flag.String("programs", "bzip2,lua,ninja,sqlite,redis,cpython", "measure the programs in `LIST`")
 	flag.Usage = usage
 	flag.Parse()

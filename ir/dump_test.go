@@ -90,7 +90,8 @@ func describe(m *ir.Module, id ir.ID) string {
 }
 
 func describeGlobal(m *ir.Module, g *ir.Global) string {
-	linkages := strings.Fields("external private internal available_externally linkonce linkonce_odr weak weak_odr common appending extern_weak")
+	linkages := strings.Fields(`external private internal available_externally linkonce linkonce_odr
+		weak weak_odr common appending extern_weak`)
 	w := words{linkages[g.Linkage], [...]string{"variable", "function", "alias", "ifunc"}[g.Kind], m.TypeString(g.Type)}
 	w.add(!g.Defined, "declared")
 	w.add(g.Constant, "constant")
@@ -134,7 +135,9 @@ func describeValue(m *ir.Module, f *ir.Function, v ir.Value) string {
 		w.add(c.Elem != ir.NoType, "of %s", m.TypeString(c.Elem))
 		return strings.Join(w, " ") + "(" + describeValues(m, f, c.Operands) + ")"
 	default:
-		return [...]string{ir.NoValue: "nothing", ir.FloatValue: "float", ir.ZeroValue: "zero", ir.UndefValue: "undef", ir.MetadataValue: "metadata"}[v.Kind]
+		return [...]string{
+			ir.NoValue: "nothing", ir.FloatValue: "float", ir.ZeroValue: "zero", ir.UndefValue: "undef", ir.MetadataValue: "metadata",
+		}[v.Kind]
 	}
 }
 

@@ -111,7 +111,8 @@ func TestNestingLimit(t *testing.T) {
 		{"attributes #0 = ", "{"},
 		{"define void @f() ", "{"},
 	} {
-		if got := refusal(t, nest.before+strings.Repeat(nest.bracket, million)); !strings.HasSuffix(got, "nested more than 1000 deep") {
+		got := refusal(t, nest.before+strings.Repeat(nest.bracket, million))
+		if !strings.HasSuffix(got, "nested more than 1000 deep") {
 			t.Errorf("%s%s...: got %s", nest.before, nest.bracket, got)
 		}
 	}

@@ -52,7 +52,8 @@ func checkFunction(t *testing.T, m *ir.Module, f *ir.Function) {
 		}
 		if len(operands) > 0 {
 			_, whole := m.Span(id)
-			if typed, bare := m.OperandText(id, len(operands)-1); typed.Start < whole.Start || bare.Start < typed.Start || bare.End > whole.End {
+			typed, bare := m.OperandText(id, len(operands)-1)
+			if typed.Start < whole.Start || bare.Start < typed.Start || bare.End > whole.End {
 				t.Errorf("%s at %v has an operand at %v and %v", m.Text(id), whole, typed, bare)
 			}
 		}
@@ -71,14 +72,17 @@ func FuzzParse(f *testing.F) {
 	for _, fault := range faults {
 		f.Add(fault.text)
 	}
-	f.Add("@g = appending global [1 x ptr] [ptr @c] @c = common global i8 0\f@g = appending global [1 x ptr] undef @c = common global i16 0")
-	f.Add(body("%x = novel ptr %p, [i32 %n, ptr @f]\ncall void @llvm.dbg.value(metadata ptr %x, metadata !{}, metadata !DIExpression())"))
+	f.Add("@g = appending global [1 x ptr] [ptr @c] @c = common global i8 0" +
+		"\f@g = appending global [1 x ptr] undef @c = common global i16 0")
+	f.Add(body("%x = novel ptr %p, [i32 %n, ptr @f]\n" +
+		"call void @llvm.dbg.value(metadata ptr %x, metadata !{}, metadata !DIExpression())"))
 	f.Fuzz(func(t *testing.T, text string) {
 		m, err := ir.Parse(t.Context(), sources(strings.SplitN(text, "\f", 3)...)...)
 		if err == nil {
 			checkModule(t, m)
 			dump(m)
-		} else if fault, ok := errors.AsType[*ir.Error](err); !ok || fault.Line < 1 || fault.Line > strings.Count(text, "\n")+1 || fault.Column < 1 {
+		} else if fault, ok := errors.AsType[*ir.Error](err); !ok || fault.Line < 1 ||
+			fault.Line > strings.Count(text, "\n")+1 || fault.Column < 1 {
 			t.Errorf("the error has no place in the input: %v", err)
 		}
 	})

@@ -40,7 +40,8 @@ func TestSizes(t *testing.T) {
 
 func anyType(depth int) *rapid.Generator[string] {
 	return rapid.Custom(func(t *rapid.T) string {
-		scalar := rapid.SampledFrom(strings.Split("i1,i8,i16,i24,i32,i48,i64,i128,i200,half,float,double,x86_fp80,fp128,ptr,ptr addrspace(270)", ","))
+		scalar := rapid.SampledFrom(strings.Split("i1,i8,i16,i24,i32,i48,i64,i128,i200,"+
+			"half,float,double,x86_fp80,fp128,ptr,ptr addrspace(270)", ","))
 		switch rapid.IntRange(0, min(2*depth+1, 4)).Draw(t, "kind") {
 		case 0:
 			return scalar.Draw(t, "scalar")
@@ -81,7 +82,8 @@ func TestOffsetsMatchLLVM(t *testing.T) {
 		m := parse(t, text)
 		for i := range types {
 			id := m.Globals[lookup(t, m, fmt.Sprint("g", i))].Type
-			expect(t, m.TypeString(id)+" on "+name, fmt.Sprint(m.Type(id).Offsets), fmt.Sprintf("[0 %s %s]", offsets[2*i][1], offsets[2*i+1][1]))
+			want := fmt.Sprintf("[0 %s %s]", offsets[2*i][1], offsets[2*i+1][1])
+			expect(t, m.TypeString(id)+" on "+name, fmt.Sprint(m.Type(id).Offsets), want)
 		}
 	}
 }

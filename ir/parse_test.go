@@ -12,7 +12,11 @@ import (
 )
 
 // samples are the files of testdata, each with the assembler of its LLVM.
-var samples = map[string]string{"testdata/opaque.ll": "llvm-as-22", "testdata/typed.ll": "llvm-as-14", "testdata/debug.ll": "llvm-as-22"}
+var samples = map[string]string{
+	"testdata/opaque.ll": "llvm-as-22",
+	"testdata/typed.ll":  "llvm-as-14",
+	"testdata/debug.ll":  "llvm-as-22",
+}
 
 func TestConstructs(t *testing.T) {
 	for _, path := range []string{"testdata/opaque.ll", "testdata/typed.ll"} {

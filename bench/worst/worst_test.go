@@ -32,7 +32,8 @@ func TestLengthIsLinear(t *testing.T) {
 	for _, c := range worst.Cases() {
 		lines := func(n int) int { return strings.Count(generate(t, c, n), "\n") }
 		step := lines(2) - lines(1)
-		if got, want := lines(101), lines(1)+100*step; step <= 0 || got != want {
+		want := lines(1) + 100*step
+		if got := lines(101); step <= 0 || got != want {
 			t.Errorf("%s has %d lines at size 101, want %d, growing by %d", c.Name, got, want, step)
 		}
 	}

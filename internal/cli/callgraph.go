@@ -18,7 +18,8 @@ reaches it. SVG needs Graphviz.`,
   dsa callgraph -p build -f parse --depth 1 --defined -o parse.svg
   dsa callgraph prog.ll --format json`,
 	}
-	p, out := a.programFlags(cmd), pictureFlags(cmd, "cut it down with -f, --depth and --defined")
+	p := a.programFlags(cmd)
+	out := pictureFlags(cmd, "cut it down with -f, --depth and --defined")
 	function := cmd.Flags().StringP("function", "f", "", "draw only the callers and callees of `FUNCTION`")
 	depth := cmd.Flags().Uint16("depth", 2, "with -f, follow up to `N` calls in each direction")
 	defined := cmd.Flags().Bool("defined", false, "leave out the functions that have no body")
@@ -29,7 +30,8 @@ reaches it. SVG needs Graphviz.`,
 		}
 		var ids []ir.ID
 		if *function != "" {
-			if ids, err = s.Functions(*function); err != nil {
+			ids, err = s.Functions(*function)
+			if err != nil {
 				return err
 			}
 		}

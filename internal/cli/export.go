@@ -17,7 +17,8 @@ objects that it may touch and its verdict, and each indirect call with its calle
 		Example: `  dsa export prog.ll > prog.facts
   dsa export prog.ll | jq 'select(.fact == "call")'`,
 	}
-	p, out := a.programFlags(cmd), outputFlag(cmd)
+	p := a.programFlags(cmd)
+	out := outputFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		r, err := p.analyze(cmd.Context(), args)
 		if err != nil {

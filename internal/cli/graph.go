@@ -29,7 +29,8 @@ top-down adds what its callers pass it.
   dsa graph prog.c -f insert --phase local | dot -Tpng > insert.png
   dsa graph prog.c --around main:list --depth 1 --format json`,
 	}
-	p, out := a.programFlags(cmd), pictureFlags(cmd, "cut it down with --around and --depth")
+	p := a.programFlags(cmd)
+	out := pictureFlags(cmd, "cut it down with --around and --depth")
 	function := cmd.Flags().StringP("function", "f", "", "draw the graph of `FUNCTION` (default: that of --around, or main)")
 	phase := choiceFlag(cmd, "phase", "draw the graph after this phase", "top-down", "bottom-up", "local")
 	around := cmd.Flags().String("around", "", "draw only the part around `VALUE`")
@@ -41,17 +42,20 @@ top-down adds what its callers pass it.
 		}
 		var centre *query.Value
 		if *around != "" {
-			if centre, err = s.Value(*around); err != nil {
+			centre, err = s.Value(*around)
+			if err != nil {
 				return err
 			}
 		}
 		view := draw.View{Phase: *phase, Cut: draw.Cut{Depth: int(*depth)}, Brief: out.format() != "json"}
-		if view.Function, err = chooseFunction(s, *function, centre); err != nil {
+		view.Function, err = chooseFunction(s, *function, centre)
+		if err != nil {
 			return err
 		}
 		view.Graph = s.Graph(view.Function, phases[*phase])
 		if centre != nil {
-			if view.Cut.Centre = centre.Nodes(s.Module(), view.Function, view.Graph); len(view.Cut.Centre) == 0 {
+			view.Cut.Centre = centre.Nodes(s.Module(), view.Function, view.Graph)
+			if len(view.Cut.Centre) == 0 {
 				return fmt.Errorf("%s points to no node of the %s graph of %s", *around, *phase, s.Names.Symbol(view.Function))
 			}
 		}

@@ -31,7 +31,8 @@ func (p *profiler) start() (err error) {
 	if p.cpuPath == "" {
 		return nil
 	}
-	if p.cpu, err = os.Create(p.cpuPath); err != nil {
+	p.cpu, err = os.Create(p.cpuPath)
+	if err != nil {
 		return err
 	}
 	return pprof.StartCPUProfile(p.cpu)

@@ -55,7 +55,9 @@ func (p *progress) update(phase string, done, total int) {
 	if p.start.IsZero() {
 		p.start = time.Now()
 	}
-	p.phase, p.done, p.total = phase, done, total
+	p.phase = phase
+	p.done = done
+	p.total = total
 }
 
 func (p *progress) draw() {

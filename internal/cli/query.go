@@ -48,7 +48,8 @@ CODE is a line (prog.c:42), a function (main) or an instruction (main:%5).
   dsa query prog.c -q 'callees prog.c:42' --format json
   dsa query -p build --queries questions.txt`,
 	}
-	p, out := a.programFlags(cmd), outputFlag(cmd)
+	p := a.programFlags(cmd)
+	out := outputFlag(cmd)
 	format := out.formatFlag(cmd, "text", "json")
 	given := cmd.Flags().StringArrayP("query", "q", nil, "answer `QUERY`; may be repeated")
 	file := cmd.Flags().String("queries", "", "answer the queries in `FILE`, one a line; - is standard input")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/ir/srctype"
 	"github.com/dsa-analysis/dsa/passes/source"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
 )
@@ -31,7 +32,7 @@ type Object struct {
 	Verdict   string          `json:"verdict,omitempty"` // over all contexts; none for a function
 	Location  source.Location `json:"location"`
 
-	Declared *ir.DebugType `json:"-"`
+	Declared *srctype.Type `json:"-"`
 }
 
 // Object describes a member of an [analysis.Objects].
@@ -51,9 +52,9 @@ func (p *Program) Object(id ir.ID) Object {
 	o.Verdict = typesafety.VerdictOf(site.Status).String()
 	o.Name = named.Name
 	o.Allocator = named.Allocator
-	o.Declared = named.Type
-	if named.Type != nil {
-		o.Type = source.TypeName(named.Type)
+	o.Declared = named.Declared
+	if named.Declared != nil {
+		o.Type = named.Declared.String()
 	}
 	if o.Name == "" && in != nil {
 		o.Name = f.ValueName(ir.Value{Kind: ir.InstrValue, N: int64(id - f.First)})
@@ -88,24 +89,47 @@ type Field struct {
 
 // Field describes a field of memory that has the declared type, which may be nil. One that the
 // declaration lacks, as after a cast, is named as the code that uses it names it.
-func (p *Program) Field(f analysis.Field, declared *ir.DebugType) Field {
+func (p *Program) Field(f analysis.Field, declared *srctype.Type) Field {
 	d := Field{Offset: f.Offset, Size: f.Size, Type: f.Type.String(), Verdict: typesafety.VerdictOf(f.Status)}
 	if f.Stride != 0 {
 		d.Stride = f.Stride
 		d.Count = f.Count
 	}
-	member := source.FieldAt(declared, f.Offset, f.Size)
-	if member.Type != nil && member.Within == 0 && member.Type.Size == f.Size && member.Path != "" && !member.Union {
-		d.Name = strings.TrimPrefix(member.Path, ".")
-		if f.Stride != 0 {
-			d.Name = strings.ReplaceAll(d.Name, "[0]", "[]")
-		}
-	} else if f.At != ir.NoID {
-		if used := p.Names.Access(f.At); used.Record() != "" {
-			d.Name = used.Record() + used.Path[max(strings.LastIndexByte(used.Path, '.'), 0):]
-		}
+	d.Name = declaredName(f, declared)
+	if d.Name == "" {
+		d.Name = p.usedName(f)
 	}
 	return d
+}
+
+// declaredName returns the member of a type that is exactly the field, such as "items[].count", or "".
+// A member of a union does not count, since another one may be meant.
+func declaredName(f analysis.Field, declared *srctype.Type) string {
+	if declared == nil {
+		return ""
+	}
+	path := declared.At(f.Offset, srctype.Scalar{Size: f.Size})
+	if path.Scalar == nil || path.Within != 0 || path.Scalar.Size != f.Size || path.InUnion() {
+		return ""
+	}
+	name := strings.TrimPrefix(path.String(), ".")
+	if f.Stride != 0 {
+		return strings.ReplaceAll(name, "[0]", "[]")
+	}
+	return name
+}
+
+// usedName returns the struct and the member that an access to the field names, such as "circle.radius", or "".
+func (p *Program) usedName(f analysis.Field) string {
+	if f.At == ir.NoID {
+		return ""
+	}
+	used := p.Names.Access(f.At)
+	if used.Record() == "" {
+		return ""
+	}
+	lastMember := max(strings.LastIndexByte(used.Path, '.'), 0)
+	return used.Record() + used.Path[lastMember:]
 }
 
 // Offsets spells where the field lies: 8, or 8+4i for one that repeats.

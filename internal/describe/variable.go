@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/dsa-analysis/dsa/ir"
-	"github.com/dsa-analysis/dsa/passes/source"
 )
 
 // Contents returns the values that f stores in each alloca that the analysis took for plain values,
@@ -19,7 +18,7 @@ func (p *Program) Contents(f *ir.Function) map[int64][]ir.Value {
 			}
 		case ir.OpStore:
 			operands := f.Operands(in)
-			base := source.Decompose(p.Module(), f, operands[1]).Base
+			base := p.Module().Decompose(f, operands[1]).Base
 			if stored, ok := contents[base.N]; ok && base.Kind == ir.InstrValue {
 				contents[base.N] = append(stored, operands[0])
 			}
@@ -34,11 +33,14 @@ func (p *Program) Holders(f *ir.Function) map[ir.Value][]string {
 	holders := map[ir.Value][]string{}
 	contents := p.Contents(f)
 	for _, v := range p.Module().Variables(f) {
-		values := []ir.Value{v.Value}
-		switch {
-		case !v.Plain || v.Name == "" || v.Address && v.Value.Kind != ir.InstrValue:
+		if !v.Plain || v.Name == "" {
 			continue
-		case v.Address:
+		}
+		values := []ir.Value{v.Value}
+		if v.Address {
+			if v.Value.Kind != ir.InstrValue {
+				continue
+			}
 			values = contents[v.Value.N]
 		}
 		for _, value := range values {

@@ -34,7 +34,10 @@ type Function struct {
 // called, or none if onlyDefined is set.
 func CallGraph(p *describe.Program, cut Cut, onlyDefined bool) *Calls {
 	g := p.CallGraph()
-	near := cut.keeps(g)
+	near := everything
+	if len(cut.Centre) > 0 {
+		near = cut.within(gonumStep(g.From), gonumStep(g.To))
+	}
 	kept := map[int64]bool{}
 	var nodes []graph.Node
 	for _, n := range graph.NodesOf(g.Nodes()) {

@@ -2,6 +2,8 @@ package draw
 
 import (
 	"gonum.org/v1/gonum/graph"
+
+	"github.com/dsa-analysis/dsa/analysis"
 )
 
 // A Cut chooses the part of a graph that lies within Depth edges of the Centre, following them
@@ -11,26 +13,44 @@ type Cut struct {
 	Depth  int
 }
 
-// keeps returns the test for the nodes of g that are in the cut.
-func (c Cut) keeps(g graph.Directed) func(id int64) bool {
+// A step appends the neighbours of a node in one direction. It may leave out those that it gave before.
+type step func(neighbours []int64, id int64) []int64
+
+func everything(int64) bool { return true }
+
+// ofStructure returns the test for the nodes of a function's graph that are in the cut.
+func (c Cut) ofStructure(g *analysis.Graph) func(id int64) bool {
 	if len(c.Centre) == 0 {
-		return func(int64) bool { return true }
+		return everything
 	}
-	below, above := c.reach(g.From), c.reach(g.To)
+	directed := g.Directed()
+	return c.within(gonumStep(directed.From), gonumStep(directed.To))
+}
+
+func gonumStep(next func(int64) graph.Nodes) step {
+	return func(neighbours []int64, id int64) []int64 {
+		for _, n := range graph.NodesOf(next(id)) {
+			neighbours = append(neighbours, n.ID())
+		}
+		return neighbours
+	}
+}
+
+// within returns the test for the nodes that are in the cut.
+func (c Cut) within(forwards, backwards step) func(id int64) bool {
+	below, above := c.reach(forwards), c.reach(backwards)
 	return func(id int64) bool { return below[id] || above[id] }
 }
 
-func (c Cut) reach(neighbours func(int64) graph.Nodes) map[int64]bool {
+func (c Cut) reach(neighbours step) map[int64]bool {
 	reached := map[int64]bool{}
-	for frontier, depth := c.Centre, 0; len(frontier) > 0 && depth <= c.Depth; depth++ {
+	frontier := c.Centre
+	for depth := 0; depth <= c.Depth && len(frontier) > 0; depth++ {
 		var next []int64
 		for _, id := range frontier {
-			if reached[id] {
-				continue
-			}
-			reached[id] = true
-			for nodes := neighbours(id); nodes.Next(); {
-				next = append(next, nodes.Node().ID())
+			if !reached[id] {
+				reached[id] = true
+				next = neighbours(next, id)
 			}
 		}
 		frontier = next

@@ -77,7 +77,8 @@ func (a *arrow) FromPort() (port, compass string) { return a.tail.port, a.tail.s
 func (a *arrow) ToPort() (port, compass string) { return a.head.port, a.head.side }
 
 func (p *Picture) arrow(tail, head end, more ...string) {
-	p.graph.SetLine(&arrow{Line: multi.Line{F: tail.box, T: head.box, UID: p.arrows}, attributes: more, tail: tail, head: head})
+	line := multi.Line{F: tail.box, T: head.box, UID: p.arrows}
+	p.graph.SetLine(&arrow{Line: line, attributes: more, tail: tail, head: head})
 	p.arrows++
 }
 
@@ -89,9 +90,10 @@ type styled struct {
 
 func (s styled) DOTAttributers() (whole, node, edge encoding.Attributer) {
 	const font = "Helvetica"
-	return attributes{"label", "<" + text(s.title) + ">", "labelloc", "t", "fontname", font, "rankdir", "LR", "nodesep", "0.2"},
-		attributes{"fontname", font, "fontsize", "11", "shape", "plain"},
-		attributes{"fontname", font, "fontsize", "9", "color", "#555555", "arrowsize", "0.7"}
+	whole = attributes{"label", "<" + text(s.title) + ">", "labelloc", "t", "fontname", font, "rankdir", "LR", "nodesep", "0.2"}
+	node = attributes{"fontname", font, "fontsize", "11", "shape", "plain"}
+	edge = attributes{"fontname", font, "fontsize", "9", "color", "#555555", "arrowsize", "0.7"}
+	return whole, node, edge
 }
 
 // WriteDOT writes the picture in Graphviz's language.

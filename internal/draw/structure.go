@@ -7,6 +7,7 @@ import (
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/internal/describe"
 	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/ir/srctype"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
 )
 
@@ -18,7 +19,8 @@ type Structure struct {
 	Values   []Value           `json:"values"`
 	Objects  []describe.Object `json:"objects"`
 
-	centre []int64
+	centre      []int64
+	objectIndex map[ir.ID]int // by site
 }
 
 // A Node is a set of objects that the analysis does not tell apart.
@@ -70,31 +72,17 @@ type View struct {
 func FunctionGraph(p *describe.Program, v View) *Structure {
 	s := &Structure{
 		Function: p.Names.Symbol(v.Function), Phase: v.Phase, centre: v.Cut.Centre,
-		Nodes: []Node{}, Values: []Value{}, Objects: []describe.Object{},
+		Nodes: []Node{}, Values: []Value{}, Objects: []describe.Object{}, objectIndex: map[ir.ID]int{},
 	}
-	near := v.Cut.keeps(v.Graph.Directed())
-	indices := map[ir.ID]int{}
+	near := v.Cut.ofStructure(v.Graph)
 	for id := range v.Graph.Nodes {
 		if !near(int64(id)) {
 			continue
 		}
 		n := &v.Graph.Nodes[id]
 		node := newNode(id, n)
-		sites := []ir.ID(nil)
 		if n.Objects != nil {
-			sites = n.Objects.Sites
-			node.sites = len(n.Objects.Sites)
-			node.External = n.Objects.External
-		}
-		if v.Brief {
-			sites = sites[:min(len(sites), shownObjects)]
-		}
-		for _, site := range sites {
-			if _, ok := indices[site]; !ok {
-				indices[site] = len(s.Objects)
-				s.Objects = append(s.Objects, p.Object(site))
-			}
-			node.Objects = append(node.Objects, indices[site])
+			s.addObjects(p, &node, n.Objects, v.Brief)
 		}
 		s.addFields(p, &node, n.Fields)
 		s.Nodes = append(s.Nodes, node)
@@ -115,9 +103,27 @@ func newNode(id int, n *analysis.Node) Node {
 	return node
 }
 
+func (s *Structure) addObjects(p *describe.Program, node *Node, objects *analysis.Objects, brief bool) {
+	sites := objects.Sites
+	node.sites = len(sites)
+	node.External = objects.External
+	if brief {
+		sites = sites[:min(len(sites), shownObjects)]
+	}
+	for _, site := range sites {
+		index, ok := s.objectIndex[site]
+		if !ok {
+			index = len(s.Objects)
+			s.objectIndex[site] = index
+			s.Objects = append(s.Objects, p.Object(site))
+		}
+		node.Objects = append(node.Objects, index)
+	}
+}
+
 // addFields names the fields by the declaration of the node's objects, if they have just one.
 func (s *Structure) addFields(p *describe.Program, node *Node, fields []analysis.Field) {
-	var declared *ir.DebugType
+	var declared *srctype.Type
 	for _, i := range node.Objects {
 		t := s.Objects[i].Declared
 		if node.sites > len(node.Objects) || t != nil && declared != nil && t != declared {
@@ -137,16 +143,17 @@ func (s *Structure) addValues(p *describe.Program, v View) {
 	m := p.Module()
 	f := m.Globals[v.Function].Body
 	holders := p.Holders(f)
-	named := m.Globals[f.ID].Dbg != 0
+	hasVariables := m.Globals[f.ID].Dbg != 0
 	for _, b := range v.Graph.Values {
-		value := Value{Name: f.ValueName(b.Value), Variables: holders[ir.Value{Kind: b.Value.Kind, N: b.Value.N}], To: Cell(b.Cell)}
+		untyped := ir.Value{Kind: b.Value.Kind, N: b.Value.N}
+		value := Value{Name: f.ValueName(b.Value), Variables: holders[untyped], To: Cell(b.Cell)}
 		switch b.Value.Kind {
 		case ir.GlobalValue:
 			value.Name = "@" + ir.Quote(m.Globals[b.Value.N].Name)
 		case ir.ParamValue:
 			value.notable = true
 		case ir.InstrValue:
-			value.notable = !named && p.Site(f.First+ir.ID(b.Value.N)) == nil
+			value.notable = !hasVariables && p.Site(f.First+ir.ID(b.Value.N)) == nil
 		default:
 			continue
 		}

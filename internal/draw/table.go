@@ -19,12 +19,22 @@ const (
 
 const unknownColor = "#fbeab8"
 
-var verdictColors = [...]string{typesafety.Safe: "#d5eed5", typesafety.Unsafe: "#f7c9c6", typesafety.Unknown: unknownColor}
+var verdictColors = [...]string{
+	typesafety.Safe:    "#d5eed5",
+	typesafety.Unsafe:  "#f7c9c6",
+	typesafety.Unknown: unknownColor,
+}
 
 // The ports of a node's table, besides those of its rows.
 const (
 	headPort = "head"
 	restPort = "rest"
+)
+
+// The sides of a cell, as Graphviz names them.
+const (
+	east = "e"
+	west = "w"
 )
 
 // A table is the box of a node: its objects and flags, then a row for each field.
@@ -44,53 +54,75 @@ func (s *Structure) Picture() *Picture {
 		t.box = p.box(s.markup(n, t))
 		tables[n.ID] = t
 	}
-	for _, n := range s.Nodes {
-		drawn := map[[2]end]bool{}
-		beyond := 0
-		for _, link := range n.Links {
-			target := tables[link.To.Node]
-			if target == nil {
-				beyond++
-				continue
-			}
-			tail := tables[n.ID].exit(link.Offset)
-			head := target.entry(link.To.Offset)
-			if link.To.Node == n.ID {
-				head = end{target.box, headPort, "e"}
-			}
-			if !drawn[[2]end{tail, head}] {
-				drawn[[2]end{tail, head}] = true
-				p.arrow(tail, head, offsetLabel(link.To.Offset, head)...)
-			}
-		}
-		if beyond > 0 {
-			p.arrow(end{tables[n.ID].box, headPort, "e"}, end{box: p.box(soft(fmt.Sprintf("%d more", beyond)))}, "style", "dotted")
-		}
+	for i := range s.Nodes {
+		drawLinks(p, &s.Nodes[i], tables)
 	}
 	s.drawValues(p, tables)
 	return p
+}
+
+// drawLinks draws the links of a node. One dotted arrow stands for all that leave the cut.
+func drawLinks(p *Picture, n *Node, tables map[int]*table) {
+	own := tables[n.ID]
+	drawn := map[[2]end]bool{}
+	beyond := 0
+	for _, link := range n.Links {
+		target := tables[link.To.Node]
+		if target == nil {
+			beyond++
+			continue
+		}
+		tail := own.exit(link.Offset)
+		head := target.entry(link.To.Offset)
+		if target == own {
+			head = end{own.box, headPort, east}
+		}
+		if !drawn[[2]end{tail, head}] {
+			drawn[[2]end{tail, head}] = true
+			p.arrow(tail, head, offsetLabel(link.To.Offset, head)...)
+		}
+	}
+	if beyond > 0 {
+		more := p.box(soft(fmt.Sprintf("%d more", beyond)))
+		p.arrow(end{own.box, headPort, east}, end{box: more}, "style", "dotted")
+	}
 }
 
 // newTable chooses the rows of a node: its fields and the pointers that are only copied. Where there
 // are too many, the unsafe ones and the pointers stay.
 func newTable(n *Node) *table {
 	rows := slices.Clone(n.Fields)
+	hasRow := map[int64]bool{}
+	for _, f := range rows {
+		hasRow[f.Offset] = true
+	}
 	isLink := map[int64]bool{}
 	for _, link := range n.Links {
 		isLink[link.Offset] = true
-		if !slices.ContainsFunc(rows, func(f describe.Field) bool { return f.Offset == link.Offset }) {
+		if !hasRow[link.Offset] {
+			hasRow[link.Offset] = true
 			rows = append(rows, describe.Field{Offset: link.Offset, Verdict: n.Verdict})
 		}
 	}
-	rank := func(f describe.Field) int {
-		return slices.Index([]bool{f.Verdict == typesafety.Unsafe, isLink[f.Offset], true}, true)
+	var unsafe, links, others []describe.Field
+	for _, f := range rows {
+		switch {
+		case f.Verdict == typesafety.Unsafe:
+			unsafe = append(unsafe, f)
+		case isLink[f.Offset]:
+			links = append(links, f)
+		default:
+			others = append(others, f)
+		}
 	}
-	slices.SortStableFunc(rows, func(a, b describe.Field) int { return rank(a) - rank(b) })
-	t := &table{rows: rows[:min(len(rows), shownRows)], omitted: max(len(rows)-shownRows, 0)}
+	rows = slices.Concat(unsafe, links, others)
+	shown := min(len(rows), shownRows)
+	t := &table{rows: rows[:shown], omitted: len(rows) - shown}
 	slices.SortStableFunc(t.rows, func(a, b describe.Field) int { return cmp.Compare(a.Offset, b.Offset) })
 	return t
 }
 
+// markup returns the table of a node in Graphviz's HTML-like language.
 func (s *Structure) markup(n *Node, t *table) string {
 	border := 1
 	if slices.Contains(s.centre, int64(n.ID)) {
@@ -115,12 +147,14 @@ func (s *Structure) markup(n *Node, t *table) string {
 	}
 	b.WriteString("</td></tr>")
 	for i, f := range t.rows {
-		fmt.Fprintf(&b, `<hr/><tr><td port="in%d" align="right" bgcolor="%s">%s</td><td align="left" bgcolor="%[2]s">%[4]s</td>`+
-			`<td port="out%[1]d" align="left" bgcolor="%[2]s">%[5]s</td></tr>`,
-			i, rowColor(f.Verdict, n.Verdict), soft(f.Offsets()), text(f.Name), text(cmp.Or(f.Type, "copied")))
+		color := rowColor(f.Verdict, n.Verdict)
+		fmt.Fprintf(&b, `<hr/><tr><td port="in%d" align="right" bgcolor="%s">%s</td>`, i, color, soft(f.Offsets()))
+		fmt.Fprintf(&b, `<td align="left" bgcolor="%s">%s</td>`, color, text(f.Name))
+		fmt.Fprintf(&b, `<td port="out%d" align="left" bgcolor="%s">%s</td></tr>`, i, color, text(cmp.Or(f.Type, "copied")))
 	}
 	if t.omitted > 0 {
-		fmt.Fprintf(&b, `<hr/><tr><td colspan="3" port="%s">%s</td></tr>`, restPort, soft(fmt.Sprintf("%d more fields", t.omitted)))
+		more := soft(fmt.Sprintf("%d more fields", t.omitted))
+		fmt.Fprintf(&b, `<hr/><tr><td colspan="3" port="%s">%s</td></tr>`, restPort, more)
 	}
 	return b.String() + "</table>"
 }
@@ -140,17 +174,17 @@ func (t *table) exit(offset int64) end {
 		i = t.rowAt(offset)
 	}
 	if i < 0 {
-		return end{t.box, restPort, "e"}
+		return end{t.box, restPort, east}
 	}
-	return end{t.box, fmt.Sprint("out", i), "e"}
+	return end{t.box, fmt.Sprint("out", i), east}
 }
 
 // entry returns where an arrow to an offset ends: at its row, or for the start at the head.
 func (t *table) entry(offset int64) end {
 	if i := t.rowAt(offset); i >= 0 && offset != 0 {
-		return end{t.box, fmt.Sprint("in", i), "w"}
+		return end{t.box, fmt.Sprint("in", i), west}
 	}
-	return end{t.box, headPort, "w"}
+	return end{t.box, headPort, west}
 }
 
 func (t *table) rowAt(offset int64) int {
@@ -169,6 +203,11 @@ func offsetLabel(offset int64, head end) attributes {
 func (s *Structure) drawValues(p *Picture, tables map[int]*table) {
 	var cells []Cell
 	names := map[Cell][]string{}
+	type label struct {
+		Cell
+		name string
+	}
+	listed := map[label]bool{}
 	for _, v := range s.Values {
 		own := v.Variables
 		if len(own) == 0 && v.notable {
@@ -178,7 +217,8 @@ func (s *Structure) drawValues(p *Picture, tables map[int]*table) {
 			cells = append(cells, v.To)
 		}
 		for _, name := range own {
-			if !slices.Contains(names[v.To], name) {
+			if !listed[label{v.To, name}] {
+				listed[label{v.To, name}] = true
 				names[v.To] = append(names[v.To], name)
 			}
 		}
@@ -192,7 +232,8 @@ func (s *Structure) drawValues(p *Picture, tables map[int]*table) {
 			lines = append(lines, soft(fmt.Sprintf("%d more", more)))
 		}
 		head := tables[c.Node].entry(c.Offset)
-		value := p.box(strings.Join(lines, "<br/>"), "shape", "box", "style", "rounded", "width", "0", "height", "0", "color", "#888888")
+		value := p.box(strings.Join(lines, "<br/>"),
+			"shape", "box", "style", "rounded", "width", "0", "height", "0", "color", "#888888")
 		p.arrow(end{box: value}, head, offsetLabel(c.Offset, head)...)
 	}
 }

@@ -44,7 +44,10 @@ func (s *Session) indexFiles() []*sourceFile {
 	for i := range s.m.Globals {
 		add(ir.ID(i))
 		f := s.m.Globals[i].Body
-		for j := 0; f != nil && j < len(f.Instrs); j++ {
+		if f == nil {
+			continue
+		}
+		for j := range f.Instrs {
 			if touchesMemory(f, &f.Instrs[j]) {
 				add(f.First + ir.ID(j))
 			}
@@ -54,7 +57,7 @@ func (s *Session) indexFiles() []*sourceFile {
 }
 
 func touchesMemory(f *ir.Function, in *ir.Instr) bool {
-	_, _, access := source.Accessed(f, in)
+	_, _, access := f.Accessed(in)
 	return access || in.Op.IsCall()
 }
 
@@ -75,7 +78,10 @@ func (s *Session) isFile(name string) bool {
 	case "":
 		return name == "<stdin>"
 	}
-	return len(s.symbols()[name]) == 0 && slices.ContainsFunc(s.files(), func(f *sourceFile) bool { return namesPath(name, f.path) })
+	if len(s.symbols()[name]) > 0 {
+		return false
+	}
+	return slices.ContainsFunc(s.files(), func(f *sourceFile) bool { return namesPath(name, f.path) })
 }
 
 // irFile returns the index of the input that name stands for, or -1.

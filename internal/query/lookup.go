@@ -78,14 +78,16 @@ func (l *lookup) variables(f *ir.Function) {
 		}
 	}
 	own, _ := l.m.Position(f.ID)
-	shadows := l.line == 0 && slices.ContainsFunc(found, func(v ir.DebugVar) bool { return v.Function() == own.Function })
+	isOwn := func(v ir.DebugVar) bool { return v.Function() == own.Function }
+	hidesInlined := l.line == 0 && slices.ContainsFunc(found, isOwn) // f's variable hides those of inlined functions
 	for _, v := range found {
-		switch {
-		case declared > 0 && v.Line != declared, shadows && v.Function() != own.Function:
-		case !v.Plain:
+		if declared > 0 && v.Line != declared || hidesInlined && !isOwn(v) {
+			continue
+		}
+		if !v.Plain {
 			l.partial = true
-		default:
-			l.terms = append(l.terms, term{path: path{f: f, root: v.Value}, typ: v.Type, stored: v.Address})
+		} else {
+			l.terms = append(l.terms, term{path: path{f: f, root: v.Value}, typ: l.Names.Types().Of(v.Type), stored: v.Address})
 		}
 	}
 }
@@ -94,7 +96,10 @@ func (l *lookup) variables(f *ir.Function) {
 func (l *lookup) statics(functions []*ir.Function) {
 	for _, f := range functions {
 		own, ok := l.m.Position(f.ID)
-		for i := 0; ok && i < len(l.m.Globals); i++ {
+		if !ok {
+			continue
+		}
+		for i := range l.m.Globals {
 			if !strings.Contains(l.m.Globals[i].Name, l.root) {
 				continue
 			}
@@ -105,6 +110,7 @@ func (l *lookup) statics(functions []*ir.Function) {
 	}
 }
 
+// globals adds the globals of the name. If there is none, the error says what else may have been meant.
 func (l *lookup) globals(functions []*ir.Function) error {
 	file := l.file
 	if len(functions) > 0 || l.line > 0 {
@@ -137,7 +143,7 @@ func (l *lookup) global(id ir.ID) {
 	t := term{path: globalPath(id), nameless: true}
 	if g := &l.m.Globals[id]; g.Kind == ir.Variable && !strings.HasPrefix(l.root, "@") {
 		if v, ok := l.m.GlobalVariable(id); ok && v.Type != nil {
-			t.typ = v.Type
+			t.typ = l.Names.Types().Of(v.Type)
 			t.stored = true
 			t.nameless = false
 		} else {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/dsa-analysis/dsa/ir"
-	"github.com/dsa-analysis/dsa/passes/source"
 )
 
 // A name is the parts of [FILE:][LINE[:COLUMN]|FUNCTION][:EXPRESSION][:OFFSET...].
@@ -55,40 +54,51 @@ func (s *Session) scope(n name) ([]*ir.Function, error) {
 // onLine returns the memory that a line is about. That is the first there is of: what it allocates
 // on the heap, what it accesses through pointers, what it declares, and whatever else it touches.
 func (s *Session) onLine(l line) []target {
-	var ranked [4][]target
+	var allocated, accessed, declared, touched []target
 	for _, id := range l.ids {
 		f, in := s.m.Instr(id)
 		if f == nil {
-			if l.source && s.m.Globals[id].Kind == ir.Func {
-				continue
+			if !l.source || s.m.Globals[id].Kind != ir.Func {
+				declared = append(declared, s.objectTarget(id, globalPath(id)))
 			}
-			ranked[2] = append(ranked[2], target{path: globalPath(id), typ: s.Names.Object(id).Type, size: -1})
 			continue
 		}
-		result := target{path: path{f: f, root: ir.Value{Kind: ir.InstrValue, Type: in.Type, N: int64(id - f.First)}}, size: -1}
-		switch address, typ, access := source.Accessed(f, in); {
-		case access:
-			rank := 1
-			if base := source.Decompose(s.m, f, address).Base; base.Kind == ir.GlobalValue || base.Kind == ir.InstrValue && f.Instrs[base.N].Op == ir.OpAlloca {
-				rank = 3
+		if address, typ, ok := f.Accessed(in); ok {
+			t := target{path: path{f: f, root: address}, size: cmp.Or(s.m.Type(typ).StoreSize, wholeObjects)}
+			if s.isInVariable(f, address) {
+				touched = append(touched, t)
+			} else {
+				accessed = append(accessed, t)
 			}
-			ranked[rank] = append(ranked[rank], target{path: path{f: f, root: address}, size: cmp.Or(s.m.Type(typ).StoreSize, -1)})
+			continue
+		}
+		result := path{f: f, root: ir.Value{Kind: ir.InstrValue, Type: in.Type, N: int64(id - f.First)}}
+		switch isPointer := s.m.Type(in.Type).Kind == ir.TypePointer; {
 		case in.Op == ir.OpAlloca:
-			result.typ = s.Names.Object(id).Type
-			ranked[2] = append(ranked[2], result)
-		case s.Site(id) != nil && s.m.Type(in.Type).Kind == ir.TypePointer:
-			result.typ = s.Names.Object(id).Type
-			ranked[0] = append(ranked[0], result)
-		case s.m.Type(in.Type).Kind == ir.TypePointer:
-			ranked[3] = append(ranked[3], result)
+			declared = append(declared, s.objectTarget(id, result))
+		case isPointer && s.Site(id) != nil:
+			allocated = append(allocated, s.objectTarget(id, result))
+		case isPointer:
+			touched = append(touched, target{path: result, size: wholeObjects})
 		}
 	}
-	for _, targets := range ranked {
+	for _, targets := range [...][]target{allocated, accessed, declared} {
 		if len(targets) > 0 {
 			return targets
 		}
 	}
-	return nil
+	return touched
+}
+
+// objectTarget returns the whole object of a site, which p points to.
+func (s *Session) objectTarget(site ir.ID, p path) target {
+	return target{path: p, typ: s.Names.Object(site).Declared, size: wholeObjects}
+}
+
+// isInVariable reports whether an address is that of a global or a local, plus offsets.
+func (s *Session) isInVariable(f *ir.Function, address ir.Value) bool {
+	base := s.m.Decompose(f, address).Base
+	return base.Kind == ir.GlobalValue || base.Kind == ir.InstrValue && f.Instrs[base.N].Op == ir.OpAlloca
 }
 
 // instructions returns the calls and accesses that text names: those of a line or a function, or
@@ -98,43 +108,52 @@ func (s *Session) instructions(text string) ([]ir.ID, error) {
 	if err != nil {
 		return nil, err
 	}
-	var ids []ir.ID
+	ids, err := s.codeOf(n)
+	if err != nil {
+		return nil, err
+	}
+	ids = slices.DeleteFunc(ids, func(id ir.ID) bool {
+		f, in := s.m.Instr(id)
+		return f == nil || !touchesMemory(f, in)
+	})
+	if len(ids) == 0 && !n.isFunction() {
+		return nil, fmt.Errorf("%s names no call, load or store: give a line, a function or FUNCTION:%%CALL", text)
+	}
+	return ids, nil
+}
+
+// isFunction reports whether n, as the name of some code, is that of a whole function.
+func (n name) isFunction() bool { return n.line == 0 && len(n.words) == 1 && len(n.offsets) == 0 }
+
+// codeOf returns all the instructions and globals that n names as code.
+func (s *Session) codeOf(n name) (ids []ir.ID, err error) {
 	switch {
 	case len(n.offsets) > 0:
-	case n.line > 0 && len(n.words) == 0:
-		var l line
-		l, err = s.findLine(n.file, n.line, n.column)
-		ids = l.ids
-	case n.line == 0 && len(n.words) == 1:
-		var bodies []*ir.Function
-		bodies, err = s.findBodies(n.file, n.words[0])
+		return nil, nil
+	case len(n.words) == 0:
+		l, err := s.findLine(n.file, n.line, n.column)
+		return l.ids, err
+	case n.isFunction():
+		bodies, err := s.findBodies(n.file, n.words[0])
 		for _, f := range bodies {
 			for i := range f.Instrs {
 				ids = append(ids, f.First+ir.ID(i))
 			}
 		}
-		return s.touchingMemory(ids), err
-	case strings.HasPrefix(n.words[len(n.words)-1], "%"):
-		var l *lookup
-		l, err = s.findRoot(n, n.words[len(n.words)-1])
-		if err == nil {
-			for _, t := range l.terms {
-				if t.root.Kind == ir.InstrValue {
-					ids = append(ids, t.f.First+ir.ID(t.root.N))
-				}
-			}
+		return ids, err
+	}
+	value := n.words[len(n.words)-1]
+	if !strings.HasPrefix(value, "%") {
+		return nil, nil
+	}
+	l, err := s.findRoot(n, value)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range l.terms {
+		if t.root.Kind == ir.InstrValue {
+			ids = append(ids, t.f.First+ir.ID(t.root.N))
 		}
 	}
-	ids = s.touchingMemory(ids)
-	if err == nil && len(ids) == 0 {
-		err = fmt.Errorf("%s names no call, load or store: give a line, a function or FUNCTION:%%CALL", text)
-	}
-	return ids, err
-}
-
-func (s *Session) touchingMemory(ids []ir.ID) []ir.ID {
-	return slices.DeleteFunc(ids, func(id ir.ID) bool {
-		f, in := s.m.Instr(id)
-		return f == nil || !touchesMemory(f, in)
-	})
+	return ids, nil
 }

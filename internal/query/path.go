@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/dsa-analysis/dsa/analysis"
+	"github.com/dsa-analysis/dsa/dsgraph/memory"
 	"github.com/dsa-analysis/dsa/internal/describe"
 	"github.com/dsa-analysis/dsa/ir"
-	"github.com/dsa-analysis/dsa/passes/source"
 )
 
 // A path is a way to compute a pointer: from a value of the IR, add each of loads in turn and load
@@ -67,7 +67,7 @@ func (p path) cells(m *ir.Module, g *analysis.Graph) []analysis.Cell {
 	}
 	cells := bound(p.root, 0)
 	if len(cells) == 0 {
-		address := source.Decompose(m, p.f, p.root)
+		address := m.Decompose(p.f, p.root)
 		cells = bound(address.Base, address.Offset)
 	}
 	for _, offset := range p.loads {
@@ -86,20 +86,17 @@ func (p path) cells(m *ir.Module, g *analysis.Graph) []analysis.Cell {
 
 // linkCovers reports whether a link stands for the pointer at an offset, as one of an array's does.
 func linkCovers(n *analysis.Node, link analysis.Link, offset int64) bool {
-	return link.Offset == offset || n.Period > 0 && (offset-link.Offset)%n.Period == 0 ||
-		slices.ContainsFunc(n.Fields, func(f analysis.Field) bool { return f.Offset == link.Offset && overlaps(f, offset, 1) })
+	if link.Offset == offset || n.Period > 0 && (offset-link.Offset)%n.Period == 0 {
+		return true
+	}
+	return slices.ContainsFunc(n.Fields, func(f analysis.Field) bool { return f.Offset == link.Offset && overlaps(f, offset, 1) })
 }
 
 // overlaps reports whether some occurrence of f shares a byte with the size bytes at offset.
 func overlaps(f analysis.Field, offset, size int64) bool {
-	start := f.Offset - offset
-	if f.Stride > 0 { // move to the first occurrence that ends after offset
-		past := start + f.Size - 1
-		n := -((past - (past%f.Stride+f.Stride)%f.Stride) / f.Stride)
-		if f.Count >= 0 {
-			n = max(min(n, f.Count-1), 0)
-		}
-		start += n * f.Stride
+	starts := memory.Range(f.Offset, f.Offset+(f.Count-1)*f.Stride, f.Offset, f.Stride)
+	if f.Count < 0 {
+		starts = memory.Range(-memory.Infinity, memory.Infinity, f.Offset, f.Stride)
 	}
-	return start < size && start+f.Size > 0
+	return starts.Bytes(memory.Size(f.Size)).Overlaps(memory.At(offset).Bytes(memory.Size(size)), 0)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/internal/describe"
 	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/ir/srctype"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
 )
 
@@ -194,10 +195,10 @@ func (s *Session) verdict(o operands) result {
 }
 
 // eachField visits the fields of the bytes that v names, or of all the objects that it points into.
-func (v *Value) eachField(visit func(analysis.Field, *ir.DebugType)) {
+func (v *Value) eachField(visit func(analysis.Field, *srctype.Type)) {
 	for _, t := range v.targets {
 		for _, f := range t.Fields() {
-			if f.Type.Typed() && (t.size < 0 || overlaps(f, 0, t.size)) {
+			if f.Type.Typed() && (t.size == wholeObjects || overlaps(f, 0, t.size)) {
 				visit(f, t.typ)
 			}
 		}
@@ -206,22 +207,31 @@ func (v *Value) eachField(visit func(analysis.Field, *ir.DebugType)) {
 
 func (s *Session) types(o operands) result {
 	types := []string{}
-	o.values[0].eachField(func(f analysis.Field, _ *ir.DebugType) { types = append(types, f.Type.String()) })
+	o.values[0].eachField(func(f analysis.Field, _ *srctype.Type) { types = append(types, f.Type.String()) })
 	slices.Sort(types)
 	return typesResult{Types: slices.Compact(types)}
 }
 
 func (s *Session) fields(o operands) result {
 	worst := map[analysis.Field]describe.Field{} // by place and type
-	o.values[0].eachField(func(f analysis.Field, declared *ir.DebugType) {
+	o.values[0].eachField(func(f analysis.Field, declared *srctype.Type) {
 		key := analysis.Field{Offset: f.Offset, Size: f.Size, Stride: f.Stride, Count: f.Count, Type: f.Type}
-		if old, ok := worst[key]; !ok || old.Verdict == typesafety.Safe && f.Cause != nil || old.Verdict != typesafety.Unsafe && f.Conflict != nil {
+		if old, ok := worst[key]; !ok || isWorse(f.Status, old.Verdict) {
 			worst[key] = s.Field(f, declared)
 		}
 	})
 	fields := slices.AppendSeq([]describe.Field{}, maps.Values(worst))
 	slices.SortFunc(fields, func(a, b describe.Field) int {
-		return cmp.Or(cmp.Compare(a.Offset, b.Offset), cmp.Compare(a.Type, b.Type), cmp.Compare(a.Stride, b.Stride), cmp.Compare(a.Count, b.Count))
+		return cmp.Or(
+			cmp.Compare(a.Offset, b.Offset),
+			cmp.Compare(a.Type, b.Type),
+			cmp.Compare(a.Stride, b.Stride),
+			cmp.Compare(a.Count, b.Count),
+		)
 	})
 	return fieldsResult{Fields: fields}
+}
+
+func isWorse(s analysis.Status, than typesafety.Verdict) bool {
+	return s.Conflict != nil && than != typesafety.Unsafe || s.Cause != nil && than == typesafety.Safe
 }

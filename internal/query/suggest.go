@@ -11,7 +11,10 @@ import (
 
 // misspelt returns an error that says what is wrong and suggests the candidates closest to name.
 func misspelt(problem, name string, candidates []string) error {
-	const maxSuggestions = 3
+	const (
+		maxSuggestions = 3
+		maxListed      = 12 // if none is close, so many candidates are all listed
+	)
 	type scored struct {
 		name     string
 		distance int
@@ -40,7 +43,7 @@ func misspelt(problem, name string, candidates []string) error {
 		return errors.New(problem + "; did you mean " + strings.Join(names, " or ") + "?")
 	}
 	names = slices.Compact(slices.Sorted(slices.Values(candidates)))
-	if len(names) > 0 && len(names) <= 12 {
+	if len(names) > 0 && len(names) <= maxListed {
 		return errors.New(problem + "; choose from " + strings.Join(names, ", "))
 	}
 	return errors.New(problem)

@@ -57,13 +57,14 @@ func (s *Session) findSymbols(kind symbolKind, file, name string) ([]ir.ID, erro
 		candidates []string
 	)
 	for known, ids := range s.symbols() {
+		first := &s.m.Globals[ids[0]]
 		ids = matching(ids)
 		if strings.HasSuffix(known, "::"+symbol) {
 			found = append(found, ids...)
 		}
-		if exact && kind.admits(&s.m.Globals[s.symbols()[known][0]]) {
-			candidates = append(candidates, "@"+s.m.Globals[s.symbols()[known][0]].Name)
-		} else if len(ids) > 0 && !strings.HasPrefix(known, "_Z") && !strings.HasPrefix(known, ".") {
+		if exact && kind.admits(first) {
+			candidates = append(candidates, "@"+first.Name)
+		} else if len(ids) > 0 && !isGenerated(known) {
 			candidates = append(candidates, known)
 		}
 	}
@@ -75,6 +76,11 @@ func (s *Session) findSymbols(kind symbolKind, file, name string) ([]ir.ID, erro
 		problem += " in " + file
 	}
 	return nil, misspelt(problem, unquote(name), candidates)
+}
+
+// isGenerated reports whether a name is the compiler's and no user's: a mangled name, or that of a literal.
+func isGenerated(name string) bool {
+	return strings.HasPrefix(name, "_Z") || strings.HasPrefix(name, ".")
 }
 
 func (s *Session) definedIn(id ir.ID, file string) bool {

@@ -4,79 +4,49 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/dsa-analysis/dsa/ir"
-	"github.com/dsa-analysis/dsa/passes/source"
+	"github.com/dsa-analysis/dsa/ir/srctype"
 )
 
 // A term is a C expression that is being evaluated.
 type term struct {
 	path
-	typ      *ir.DebugType // nil if it is not known
+	typ      *srctype.Type // nil if it is not known
 	stored   bool          // the path gives the address of the expression rather than its value
-	indices  int           // how many dimensions of an array have been indexed
 	nameless bool          // it comes from a name of the IR, or from a global without debug info
 }
 
-func (t term) is(kind ir.DebugKind) bool { return t.typ != nil && t.typ.Kind == kind }
+const giveOffset = "give an offset in bytes, as in NAME:8"
 
-// size returns the bytes that the term takes, or -1 if that is not known.
+// size returns the bytes that the term takes, or wholeObjects if that is not known.
 func (t term) size() int64 {
-	size := int64(0)
-	if t.typ != nil {
-		size = t.typ.Size
+	if t.typ == nil || t.typ.Size <= 0 {
+		return wholeObjects
 	}
-	if t.indices > 0 {
-		size = t.strideOf(t.indices - 1)
-	}
-	if size <= 0 {
-		return -1
-	}
-	return size
-}
-
-// strideOf returns the distance between the elements of one dimension of an array.
-func (t term) strideOf(dimension int) int64 {
-	stride := int64(0)
-	if elem := t.typ.Elem(); elem != nil {
-		stride = elem.Size
-	}
-	for _, count := range t.typ.Counts[min(dimension+1, len(t.typ.Counts)):] {
-		stride *= max(count, 0)
-	}
-	return stride
+	return t.typ.Size
 }
 
 // element evaluates t[index].
 func (t term) element(index int64) (term, error) {
-	var stride int64
 	switch {
-	case t.nameless:
+	case t.nameless, t.typ.Is(srctype.Pointer):
 		if t.stored {
 			t.path = t.load()
 		}
 		t.stored = true
-	case t.is(ir.DebugArray) && t.stored:
-		stride = t.strideOf(t.indices)
-		t.indices++
-		if t.indices >= len(t.typ.Counts) {
-			t.typ = t.typ.Elem()
-			t.indices = 0
-		}
-	case t.is(ir.DebugPointer):
-		if t.stored {
-			t.path = t.load()
-		}
-		t.typ = t.typ.Elem()
-		t.stored = true
-		stride = t.size()
-	default:
-		return t, fmt.Errorf("%s is neither a pointer nor an array", source.TypeName(t.typ))
+	case !t.typ.Is(srctype.Array) || !t.stored:
+		return t, fmt.Errorf("%s is neither a pointer nor an array", t.typ)
 	}
-	switch {
-	case index == 0:
-	case stride <= 0:
-		return t, errors.New("the size of the elements is not known: give an offset in bytes, as in NAME:8")
-	case max(index, -index) > maxNumber/stride:
+	if t.typ != nil {
+		t.typ = t.typ.Elem()
+	}
+	if index == 0 {
+		return t, nil
+	}
+	stride := t.size()
+	if stride == wholeObjects {
+		return t, errors.New("the size of the elements is not known: " + giveOffset)
+	}
+	if max(index, -index) > maxNumber/stride {
 		return t, fmt.Errorf("the index %d is too large", index)
 	}
 	t.offset += index * stride
@@ -86,34 +56,34 @@ func (t term) element(index int64) (term, error) {
 // member evaluates t.name or t->name, whichever the type allows.
 func (t term) member(name string) (term, error) {
 	if t.nameless {
-		return t, fmt.Errorf("the field %s needs debug info: compile with -g, or give an offset in bytes, as in NAME:8", name)
+		return t, fmt.Errorf("the field %s needs debug info: compile with -g, or %s", name, giveOffset)
 	}
-	if t.is(ir.DebugPointer) || t.is(ir.DebugArray) {
+	if t.typ.Is(srctype.Pointer) || t.typ.Is(srctype.Array) {
 		var err error
 		t, err = t.element(0)
 		if err != nil {
 			return t, err
 		}
 	}
-	if !t.stored || !t.is(ir.DebugStruct) && !t.is(ir.DebugUnion) {
-		return t, fmt.Errorf("%s has no fields", source.TypeName(t.typ))
+	if !t.stored || !t.typ.IsRecord() {
+		return t, fmt.Errorf("%s has no fields", t.typ)
 	}
 	var candidates []string
 	for _, m := range visibleMembers(t.typ) {
 		if m.Name == name {
 			t.typ = m.Type
-			t.offset = t.offset + m.Offset
+			t.offset += m.Offset
 			return t, nil
 		}
 		candidates = append(candidates, m.Name)
 	}
-	return t, misspelt(fmt.Sprintf("%s has no field %s", source.TypeName(t.typ), name), name, candidates)
+	return t, misspelt(fmt.Sprintf("%s has no field %s", t.typ, name), name, candidates)
 }
 
 // visibleMembers returns the members of a record, then those of its bases and unnamed members.
-func visibleMembers(record *ir.DebugType) (visible []ir.DebugMember) {
-	seen := map[*ir.DebugType]bool{nil: true} // bad input can make a type contain itself
-	for queue := []ir.DebugMember{{Type: record}}; len(queue) > 0; queue = queue[1:] {
+func visibleMembers(record *srctype.Type) (visible []srctype.Member) {
+	seen := map[*srctype.Type]bool{nil: true} // bad input can make a type contain itself
+	for queue := []srctype.Member{{Type: record}}; len(queue) > 0; queue = queue[1:] {
 		outer := queue[0]
 		if seen[outer.Type] {
 			continue
@@ -148,11 +118,11 @@ func (t term) evaluate(e expression) (target, error) {
 	switch {
 	case e.address && !t.stored:
 		return target{}, errors.New(e.root + " is not in memory, so it has no address")
-	case !e.address && (t.is(ir.DebugPointer) || t.nameless):
+	case !e.address && (t.typ.Is(srctype.Pointer) || t.nameless):
 		t, err = t.element(0)
-		return target{path: t.path, typ: t.typ, size: -1}, err
+		return target{path: t.path, typ: t.typ, size: wholeObjects}, err
 	case !t.stored:
-		return target{}, fmt.Errorf("%s is neither a pointer nor in memory: its type is %s", e.root, source.TypeName(t.typ))
+		return target{}, fmt.Errorf("%s is neither a pointer nor in memory: its type is %s", e.root, t.typ)
 	default:
 		return target{path: t.path, typ: t.typ, size: t.size()}, nil
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/ir/srctype"
 )
 
 // A Value is the memory that a name leads to. It has several targets when the name stands for
@@ -22,9 +23,12 @@ type Value struct {
 type target struct {
 	path
 	analysis.Pointer
-	typ  *ir.DebugType // what the source says is there, or nil
-	size int64         // the bytes that are named, or -1 for the whole objects
+	typ  *srctype.Type // what the source says is there, or nil
+	size int64         // the bytes that are named, or wholeObjects
 }
+
+// wholeObjects is the size of a target that names all of the objects that it points into.
+const wholeObjects = -1
 
 // Value finds the value that text names.
 func (s *Session) Value(text string) (*Value, error) {
@@ -40,10 +44,11 @@ func (s *Session) Value(text string) (*Value, error) {
 	for _, t := range targets {
 		for _, offset := range n.offsets {
 			t.offset += offset
-			t = target{path: t.load(), size: -1}
+			t = target{path: t.load(), size: wholeObjects}
 		}
-		for _, t.path = range t.throughVariable(s.Program) {
-			t.Pointer = t.pointer(s.Result)
+		for _, p := range t.throughVariable(s.Program) {
+			t.path = p
+			t.Pointer = p.pointer(s.Result)
 			v.targets = append(v.targets, t)
 		}
 	}
@@ -103,10 +108,11 @@ func (v *Value) Objects() analysis.Objects {
 func (v *Value) Status() (worst analysis.Status) {
 	for _, t := range v.targets {
 		status := t.Status()
-		if t.size >= 0 {
+		if t.size != wholeObjects {
 			status = t.StatusOf(t.size)
 		}
-		worst = analysis.Status{Conflict: cmp.Or(worst.Conflict, status.Conflict), Cause: cmp.Or(worst.Cause, status.Cause)}
+		worst.Conflict = cmp.Or(worst.Conflict, status.Conflict)
+		worst.Cause = cmp.Or(worst.Cause, status.Cause)
 	}
 	return worst
 }

@@ -12,15 +12,15 @@ type object struct {
 	site     int   // its line
 	returned []int // the lines of the calls that made and returned it
 	serial   int
-	bytes    []cell
+	bytes    []memoryByte
 	body     *body // for a function
 	constant bool
 	dead     bool
 	clashed  bool // one of its bytes was used as two types
 }
 
-// A cell is one byte.
-type cell struct {
+// A memoryByte is what the machine knows of one byte.
+type memoryByte struct {
 	target   pointer // the address that it is a part of
 	part     int
 	scalar   string // the type of its last use
@@ -46,8 +46,8 @@ func (p pointer) add(n int) pointer {
 	return p
 }
 
-// A touch is an access or an indirect call, and the object that it reached.
-type touch struct {
+// An event is a line that ran, such as an access or an indirect call, and the object that it reached.
+type event struct {
 	line int
 	*object
 }
@@ -61,26 +61,26 @@ type machine struct {
 	symbols map[string]pointer
 	handed  []*object // to unseen code
 
-	accesses, calls, clashes []touch
-	typeMarkers              []touch
+	accesses, calls, clashes []event
+	typeMarkers              []event
 	equal                    []int // the lines of the alias markers that saw equal pointers
 }
 
 func (m *machine) allocate(site, size int) pointer {
-	o := &object{site: site, serial: len(m.objects), bytes: make([]cell, size)}
+	o := &object{site: site, serial: len(m.objects), bytes: make([]memoryByte, size)}
 	m.objects = append(m.objects, o)
 	return pointer{object: o, high: size}
 }
 
 // use gives size bytes a type, and returns them.
-func (m *machine) use(line int, p pointer, scalar string, size int) []cell {
-	m.accesses = append(m.accesses, touch{line, p.object})
+func (m *machine) use(line int, p pointer, scalar string, size int) []memoryByte {
+	m.accesses = append(m.accesses, event{line, p.object})
 	bytes := p.bytes[p.offset:][:size]
 	for i := range bytes {
 		c := &bytes[i]
 		if c.scalar != "" && (c.scalar != scalar || c.position != i) {
 			p.clashed = true
-			m.clashes = append(m.clashes, touch{line, p.object}, touch{c.use, p.object})
+			m.clashes = append(m.clashes, event{line, p.object}, event{c.use, p.object})
 		}
 		c.scalar = scalar
 		c.position = i
@@ -102,7 +102,7 @@ func (m *machine) store(line int, p pointer, scalar string, size int, value poin
 	}
 }
 
-func decode(bytes []cell) pointer {
+func decode(bytes []memoryByte) pointer {
 	for i, c := range bytes {
 		if len(bytes) != word || c.part != i || c.target != bytes[0].target {
 			return pointer{}
@@ -111,7 +111,7 @@ func decode(bytes []cell) pointer {
 	return bytes[0].target
 }
 
-func encode(bytes []cell, value pointer) {
+func encode(bytes []memoryByte, value pointer) {
 	for i := range bytes {
 		bytes[i].target = value
 		bytes[i].part = i

@@ -127,7 +127,7 @@ func follow(b *builder, s statement) {
 		if !p.fits(word) {
 			return pointer{}
 		}
-		f.accesses = append(f.accesses, touch{line, p.object})
+		f.accesses = append(f.accesses, event{line, p.object})
 		return decode(p.bytes[p.offset:][:word])
 	})
 }
@@ -206,7 +206,7 @@ func rawMove(b *builder, s statement) {
 	line := b.emit("  store %s %s, ptr %s", kind, b.value("load %s, ptr %s", kind, from), to)
 	b.do(func(f *frame) {
 		if move(target(f), source(f), size) {
-			f.accesses = append(f.accesses, touch{line - 1, source(f).object}, touch{line, target(f).object})
+			f.accesses = append(f.accesses, event{line - 1, source(f).object}, event{line, target(f).object})
 		}
 	})
 }
@@ -240,7 +240,8 @@ func arithmetic(b *builder, s statement) {
 		operand = b.unknown()
 		alignment = 1
 	}
-	b.set(s.a, b.value("inttoptr i64 %s to ptr", b.value("%s i64 %s, %s", instruction, b.integer(s.b), operand)), func(f *frame) pointer {
+	computed := b.value("%s i64 %s, %s", instruction, b.integer(s.b), operand)
+	b.set(s.a, b.value("inttoptr i64 %s to ptr", computed), func(f *frame) pointer {
 		p := f.registers[s.b]
 		return p.add(-p.offset % alignment)
 	})
@@ -276,12 +277,13 @@ func indirectCall(b *builder, s statement) {
 	b.set(s.a, name, func(f *frame) pointer {
 		target := f.registers[s.a]
 		if target.object != nil && target.body != nil {
-			f.calls = append(f.calls, touch{line, target.object})
+			f.calls = append(f.calls, event{line, target.object})
 		}
 		return f.call(line, target, f.registers[s.b], f.registers[s.c])
 	})
 }
 
 func unseenCall(b *builder, s statement) {
-	b.set(s.a, b.value("call ptr @elsewhere(ptr %s)", b.values[s.b]), func(f *frame) pointer { return f.unseen(f.registers[s.b]) })
+	name := b.value("call ptr @elsewhere(ptr %s)", b.values[s.b])
+	b.set(s.a, name, func(f *frame) pointer { return f.unseen(f.registers[s.b]) })
 }

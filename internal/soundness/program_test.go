@@ -167,7 +167,7 @@ func (b *builder) markers() {
 		line := b.emit("  call void @TYPEUNSAFE(ptr %s)", p)
 		b.do(func(f *frame) {
 			if p := f.registers[i]; p.fits(0) {
-				f.typeMarkers = append(f.typeMarkers, touch{line, p.object})
+				f.typeMarkers = append(f.typeMarkers, event{line, p.object})
 			}
 		})
 		for j, q := range b.values[:i] {

@@ -114,7 +114,8 @@ func (c *claims) checkVerdicts(run *machine) error {
 	for _, clash := range run.clashes {
 		for _, line := range slices.Concat([]int{clash.line, clash.site}, clash.returned) {
 			if c.safe[line] {
-				return fmt.Errorf("line %d is called safe, but line %d meets a second type in the object of line %d", line, clash.line, clash.site)
+				return fmt.Errorf("line %d is called safe, but line %d meets a second type in the object of line %d",
+					line, clash.line, clash.site)
 			}
 		}
 	}
