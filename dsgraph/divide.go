@@ -2,270 +2,365 @@ package dsgraph
 
 import "slices"
 
+// A state says what becomes of a node when its graph is closed (rule 6).
+type state uint8
+
+const (
+	dead   state = iota // callers never see it, like a local whose address stays in its function
+	live                // each call clones it
+	shared              // all calls use the one node that it becomes in the globals graph
+)
+
 // nodeWeight is what a node costs to clone, in slots.
 const nodeWeight = 10
 
-// A divider sorts the nodes of a solved graph into dead, live and shared.
+// A divider gives each node of a solved and flattened graph its state, and fills the summaries.
+// A state only ever goes from dead to live to shared.
 type divider struct {
-	*Graph
-	entries []Summary
-	touch   [][]int32 // the edges of each node
-	seen    []uint32
-	epoch   uint32
-	stack   []NodeID
+	*Builder
+	summaries []Summary
+	incident  edgeIndex
+	routes    []route // see findRoutes
+
+	// A search visits each node once. Counting the searches saves clearing the marks.
+	search    uint32
+	visitedIn []uint32 // by node
+	stack     []NodeID
 }
 
-func (d *divider) index() {
-	if len(d.edges) > 0 {
-		d.touch = make([][]int32, len(d.nodes))
+func divide(b *Builder, summaries []Summary) {
+	d := &divider{Builder: b, summaries: summaries, visitedIn: make([]uint32, len(b.nodes))}
+	d.incident.build(d.edges, len(d.nodes))
+	for _, named := range d.anchors.all {
+		d.share(named.cell.Node)
 	}
-	for i := range d.edges {
-		d.indexEdge(i)
+	for i := range summaries {
+		for c := range summaries[i].cells {
+			d.shareExcess(&summaries[i], c.Node)
+		}
+	}
+	for i := range summaries {
+		for c := range summaries[i].cells {
+			d.keepLive(c.Node)
+		}
+	}
+	for id := range d.nodes {
+		d.nodes[id].retained = d.nodes[id].state == live
+	}
+
+	// With several entries there is no one caller that a call could go up to.
+	if len(summaries) == 1 {
+		d.carryCalls(&summaries[0])
+	}
+	for i := range d.calls {
+		for c := range d.calls[i].cells {
+			d.share(c.Node)
+		}
+	}
+	for !d.divideEdges() {
+		d.reindex()
+	}
+	if len(summaries) == 1 {
+		d.takeBackSharedCalls(&summaries[0])
 	}
 }
 
-func (d *divider) indexEdge(i int) {
-	from, to := d.edges[i].from.Node, d.edges[i].to.Node
-	if d.touch[from] = append(d.touch[from], int32(i)); to != from {
-		d.touch[to] = append(d.touch[to], int32(i))
+// divideEdges gives the summaries their edges. It reports false if it had to share more nodes first.
+func (d *divider) divideEdges() bool {
+	return d.shareParents() && d.addBridges() && d.collectEdges()
+}
+
+func (d *divider) reindex() {
+	d.simplifyEdges()
+	d.incident.build(d.edges, len(d.nodes))
+}
+
+// An edgeIndex lists the edges at each node.
+type edgeIndex struct {
+	starts []int32 // by node: where its list starts in all
+	all    []int32
+}
+
+func (x *edgeIndex) build(edges []edge, nodes int) {
+	*x = edgeIndex{}
+	if len(edges) == 0 {
+		return
+	}
+	// Let each start be the end of its list, and then fill the lists backwards.
+	x.starts = make([]int32, nodes+1)
+	for i := range edges {
+		for id := range edges[i].ends {
+			x.starts[id]++
+		}
+	}
+	for id := range nodes {
+		x.starts[id+1] += x.starts[id]
+	}
+	x.all = make([]int32, x.starts[nodes])
+	for i := len(edges) - 1; i >= 0; i-- {
+		for id := range edges[i].ends {
+			x.starts[id]--
+			x.all[x.starts[id]] = int32(i)
+		}
 	}
 }
 
-func (d *divider) edgesOf(id NodeID) []int32 {
-	if d.touch == nil {
+// at returns the indices of the edges that start or end at a node.
+func (x *edgeIndex) at(id NodeID) []int32 {
+	if x.starts == nil {
 		return nil
 	}
-	return d.touch[id]
+	return x.all[x.starts[id]:x.starts[id+1]]
 }
 
-func (d *divider) parentsOf(id NodeID, visit func(NodeID)) {
-	for _, i := range d.edgesOf(id) {
-		if e := &d.edges[i]; e.kind != copying && e.to.Node == id {
-			visit(e.from.Node)
-		}
+// ends yields the one or two nodes of an edge.
+func (e *edge) ends(yield func(NodeID) bool) {
+	if yield(e.from.Node) && e.to.Node != e.from.Node {
+		yield(e.to.Node)
 	}
 }
 
-// needsParent reports whether a window must outlive its parent's last pointer.
+// needsParent reports whether an edge is a window whose parent callers need, even if they have no
+// pointer to it. A caller may leave a loose window by a constant offset, and then uses the parent.
+// A parent that is a window itself is the only way to the grandparent.
 func (d *divider) needsParent(e *edge) bool {
-	nested := false
-	if e.kind == sealed {
-		d.parentsOf(e.from.Node, func(NodeID) { nested = true })
+	switch e.kind {
+	case looseWindow:
+		return true
+	case sealedWindow:
+		return d.isWindow(e.from.Node)
+	default:
+		return false
 	}
-	return e.kind == loose || nested
 }
 
-// walk calls enter on a node and, each time that it says so, on what that node links to. With
-// parents it goes from windows to those too.
-func (d *divider) walk(id NodeID, parents bool, enter func(NodeID) bool) {
-	for d.stack = append(d.stack[:0], id); len(d.stack) > 0; {
-		id, d.stack = d.stack[len(d.stack)-1], d.stack[:len(d.stack)-1]
-		if id == 0 || d.nodes[id].state == shared || !enter(id) {
+func (d *divider) isWindow(id NodeID) bool {
+	return slices.ContainsFunc(d.incident.at(id), func(i int32) bool {
+		return d.edges[i].isWindow() && d.edges[i].to.Node == id
+	})
+}
+
+// A path says what a walk follows.
+type path uint8
+
+const (
+	linksOnly       path = iota
+	linksAndParents      // also from a window to each parent that it needs
+)
+
+// walk calls enter on a node and, each time that it says so, on the nodes that the path leads to from there.
+// It leaves out shared nodes.
+func (d *divider) walk(start NodeID, follow path, enter func(NodeID) bool) {
+	d.stack = append(d.stack[:0], start)
+	for len(d.stack) > 0 {
+		id := pop(&d.stack)
+		n := &d.nodes[id]
+		if id == 0 || n.state == shared || !enter(id) {
 			continue
 		}
-		for i := range d.nodes[id].Slots {
-			if link := d.nodes[id].Slots[i].Link.Node; link != 0 {
-				d.stack = append(d.stack, link)
+		for i := range n.Slots {
+			if link := n.Slots[i].Link; !link.isNull() {
+				d.stack = append(d.stack, link.Node)
 			}
 		}
-		for _, i := range d.edgesOf(id) {
-			if e := &d.edges[i]; parents && e.to.Node == id && d.needsParent(e) {
+		if follow == linksOnly {
+			continue
+		}
+		for _, i := range d.incident.at(id) {
+			if e := &d.edges[i]; e.to.Node == id && d.needsParent(e) {
 				d.stack = append(d.stack, e.from.Node)
 			}
 		}
 	}
 }
 
-func (d *divider) raise(id NodeID, to state) {
-	d.walk(id, to == live, func(id NodeID) bool {
-		n := &d.nodes[id]
-		if n.state >= to {
-			return false
-		}
-		n.state = to
+func (d *divider) startSearch() { d.search++ }
+
+func (d *divider) visited(id NodeID) bool { return d.visitedIn[id] == d.search }
+
+// visit marks a node, and reports whether it is new to the search.
+func (d *divider) visit(id NodeID) bool {
+	isNew := !d.visited(id)
+	d.visitedIn[id] = d.search
+	return isNew
+}
+
+// share makes all that a node reaches shared.
+func (d *divider) share(start NodeID) {
+	d.walk(start, linksOnly, func(id NodeID) bool {
+		d.nodes[id].state = shared
 		return true
 	})
 }
 
-// visit reports whether a node is new to the current epoch.
-func (d *divider) visit(id NodeID) bool {
-	isNew := d.seen[id] != d.epoch
-	d.seen[id] = d.epoch
-	return isNew
+// keepLive makes the dead nodes that a node reaches live.
+func (d *divider) keepLive(start NodeID) {
+	d.walk(start, linksAndParents, func(id NodeID) bool {
+		wasDead := d.nodes[id].state == dead
+		d.nodes[id].state = live
+		return wasDead
+	})
 }
 
-// weigh returns what it costs to clone all that a node reaches, or a little over a limit.
-func (d *divider) weigh(id NodeID, limit int, each func(NodeID)) (weight int) {
-	d.epoch++
-	d.walk(id, true, func(id NodeID) bool {
+// weigh returns what it costs to clone all that a node reaches, but stops counting a little over the
+// limit. It also returns the escaped nodes with slots that it counted.
+func (d *divider) weigh(start NodeID) (weight int, escaped []NodeID) {
+	limit := d.limits.SummaryWeight
+	d.startSearch()
+	d.walk(start, linksAndParents, func(id NodeID) bool {
 		if weight > limit || !d.visit(id) {
 			return false
 		}
-		weight += nodeWeight + len(d.nodes[id].Slots)
-		each(id)
-		return weight <= limit
-	})
-	return weight
-}
-
-// slim shares what a formal reaches, or a part of it, if that is too much to clone.
-func (d *divider) slim(s *Summary, id NodeID) {
-	var escaped []NodeID
-	weight := d.weigh(id, d.limits.SummaryWeight, func(id NodeID) {
-		if n := &d.nodes[id]; n.Escaped() && len(n.Slots) > 0 {
+		n := &d.nodes[id]
+		weight += nodeWeight + len(n.Slots)
+		if n.Escaped() && len(n.Slots) > 0 {
 			escaped = append(escaped, id)
 		}
+		return weight <= limit
 	})
+	return weight, escaped
+}
+
+// shareExcess shares what a formal reaches, or the escaped part of that, if it is too much to clone.
+func (d *divider) shareExcess(s *Summary, formal NodeID) {
+	weight, escaped := d.weigh(formal)
 	if weight > d.limits.LightWeight && len(escaped) > 0 {
 		for _, id := range escaped {
-			d.raise(id, shared)
+			d.share(id)
 		}
-		weight = d.weigh(id, d.limits.SummaryWeight, func(NodeID) {})
+		weight, _ = d.weigh(formal)
 	}
 	if weight > d.limits.SummaryWeight {
-		d.raise(id, shared)
+		d.share(formal)
 		s.Merged = true
 	}
 }
 
-func (d *divider) divide() {
-	for _, a := range d.anchors {
-		d.raise(a.cell.Node, shared)
-	}
-	for i := range d.entries {
-		for c := range d.entries[i].cells {
-			d.slim(&d.entries[i], c.Node)
-		}
-	}
-	for i := range d.entries {
-		for c := range d.entries[i].cells {
-			d.raise(c.Node, live)
-		}
-	}
-	for id := range d.nodes {
-		d.nodes[id].retained = d.nodes[id].state == live
-	}
-	d.divideCalls()
-	for !d.shareParents() || !d.bridge() || !d.collectEdges() {
-		d.tidy()
-		d.index()
-	}
-	if len(d.entries) == 1 {
-		s := &d.entries[0]
-		s.calls = slices.DeleteFunc(s.calls, func(c Call) bool {
-			for cell := range c.cells {
-				if d.nodes[cell.Node].state == live {
-					return false
-				}
-			}
-			d.calls = append(d.calls, c)
-			return true
-		})
-	}
-}
-
-// divideCalls puts the calls that depend on the caller into the summary, and shares the rest.
-func (d *divider) divideCalls() {
-	for carried := len(d.entries) == 1; carried; {
-		s := &d.entries[0]
-		carried = false
-		d.epoch++
+// carryCalls moves the deferred calls that depend on the caller into the summary, up to its limit.
+// The cells of such a call become live, so further calls may then depend on the caller.
+func (d *divider) carryCalls(s *Summary) {
+	for {
+		carried := len(s.calls)
+		d.startSearch()
 		d.calls = slices.DeleteFunc(d.calls, func(c Call) bool {
-			if len(s.calls) == d.limits.SummaryCalls || !d.reachesLive(&c) {
+			if len(s.calls) >= d.limits.SummaryCalls || !d.reachesLive(&c) {
 				return false
 			}
-			for cell := range c.cells {
-				if d.nodes[cell.Node].state == dead {
-					d.slim(s, cell.Node)
-				}
-				d.raise(cell.Node, live)
-			}
-			s.calls, carried = append(s.calls, c), true
-			d.epoch++
+			d.carryCall(s, c)
+			d.startSearch() // nodes that led to nothing live may do so now
 			return true
 		})
-	}
-	for i := range d.calls {
-		for cell := range d.calls[i].cells {
-			d.raise(cell.Node, shared)
+		if len(s.calls) == carried {
+			return
 		}
 	}
 }
 
+func (d *divider) carryCall(s *Summary, c Call) {
+	for cell := range c.cells {
+		if d.nodes[cell.Node].state == dead {
+			d.shareExcess(s, cell.Node)
+		}
+		d.keepLive(cell.Node)
+	}
+	s.calls = append(s.calls, c)
+}
+
+// reachesLive reports whether a cell of a call leads to a live node. It skips the nodes that the
+// current search has visited, which led to none.
 func (d *divider) reachesLive(c *Call) (found bool) {
 	for cell := range c.cells {
-		d.walk(cell.Node, true, func(id NodeID) bool {
-			found = found || d.nodes[id].state == live
+		d.walk(cell.Node, linksAndParents, func(id NodeID) bool {
+			if d.nodes[id].state == live {
+				found = true
+			}
 			return !found && d.visit(id)
 		})
 	}
 	return found
 }
 
+// takeBackSharedCalls removes the calls from a summary whose cells have all been shared since.
+func (d *divider) takeBackSharedCalls(s *Summary) {
+	s.calls = slices.DeleteFunc(s.calls, func(c Call) bool {
+		for cell := range c.cells {
+			if d.nodes[cell.Node].state == live {
+				return false
+			}
+		}
+		d.calls = append(d.calls, c)
+		return true
+	})
+}
+
 // shareParents shares the dead parents that shared windows need. It reports whether there were none.
-func (d *divider) shareParents() bool {
-	none := true
+func (d *divider) shareParents() (none bool) {
+	none = true
 	for i := range d.edges {
-		if e := &d.edges[i]; d.nodes[e.to.Node].state == shared && d.nodes[e.from.Node].state == dead && d.needsParent(e) {
-			d.raise(e.from.Node, shared)
+		e := &d.edges[i]
+		if d.nodes[e.to.Node].state == shared && d.nodes[e.from.Node].state == dead && d.needsParent(e) {
+			d.share(e.from.Node)
 			none = false
 		}
 	}
 	return none
 }
 
-// collectEdges gives each summary the edges of its live nodes. It reports false if one had too many.
-func (d *divider) collectEdges() bool {
-	fits := true
-	for i := 0; i < len(d.entries) && len(d.edges) > 0; i++ {
-		s := &d.entries[i]
-		var roots, reached []NodeID
-		for c := range s.cells {
-			roots = append(roots, c.Node)
-		}
-		for j := range s.calls {
-			for c := range s.calls[j].cells {
-				roots = append(roots, c.Node)
-			}
-		}
+// collectEdges gives each summary the edges of its live nodes. If one would have too many, it shares
+// those nodes and reports false.
+func (d *divider) collectEdges() (fits bool) {
+	fits = true
+	for i := range d.summaries {
+		s := &d.summaries[i]
 		s.edges = nil
-		d.epoch++
-		for j := 0; j < len(roots) && len(s.edges) <= d.limits.SummaryEdges; j++ {
-			d.walk(roots[j], false, func(id NodeID) bool {
-				if !d.visit(id) {
-					return false
-				}
-				reached = append(reached, id)
-				for _, k := range d.touch[id] {
-					e := &d.edges[k]
-					other := e.from.Node + e.to.Node - id
-					if d.nodes[other].state == shared || d.nodes[other].state == live && (other == id || d.seen[other] != d.epoch) {
-						s.edges, roots = append(s.edges, *e), append(roots, other)
-					}
-				}
-				return true
-			})
+		if len(d.edges) == 0 {
+			continue
 		}
+		reached := d.collectEdgesOf(s)
 		if len(s.edges) > d.limits.SummaryEdges {
 			for _, id := range reached {
-				d.raise(id, shared)
+				d.share(id)
 			}
-			s.Merged, fits = true, false
+			s.Merged = true
+			fits = false
 		}
 	}
 	return fits
 }
 
-// watchSources asks callers for the types of the live bytes that are copied into such targets.
-func (d *divider) watchSources() {
-	d.single = len(d.entries) == 1
-	d.closed = true // nothing may merge any more
-	for _, e := range d.edges {
-		for f := range e.flows {
-			if d.nodes[f.from.Node].state == live && d.settles(f) {
-				d.insert(f.from.Node, &Slot{Span: f.source(), Role: watched, At: e.at})
-			}
+// collectEdgesOf gives a summary its edges, or some more than the limit. It returns the nodes that it reached.
+func (d *divider) collectEdgesOf(s *Summary) (reached []NodeID) {
+	var roots []NodeID
+	for c := range s.cells {
+		roots = append(roots, c.Node)
+	}
+	for i := range s.calls {
+		for c := range s.calls[i].cells {
+			roots = append(roots, c.Node)
 		}
 	}
-	d.closed = false
+	enter := func(id NodeID) bool {
+		if !d.visit(id) {
+			return false
+		}
+		reached = append(reached, id)
+		for _, i := range d.incident.at(id) {
+			e := &d.edges[i]
+			other := e.from.Node
+			if other == id {
+				other = e.to.Node
+			}
+			takenAtOtherEnd := other != id && d.nodes[other].state == live && d.visited(other)
+			if d.nodes[other].state != dead && !takenAtOtherEnd {
+				s.edges = append(s.edges, *e)
+				roots = append(roots, other)
+			}
+		}
+		return true
+	}
+	d.startSearch()
+	for next := 0; next < len(roots) && len(s.edges) <= d.limits.SummaryEdges; next++ {
+		d.walk(roots[next], linksOnly, enter)
+	}
+	return reached
 }

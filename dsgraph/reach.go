@@ -28,10 +28,35 @@ func shiftEnd(end, by int32) int32 {
 	return memory.Size(max(int64(end)+int64(by), -memory.Far))
 }
 
-// leaves reports whether a constant offset leads out of some bytes of a node with a period.
-func (r reach) leaves(window memory.Span, period int32) bool {
-	if period != 0 {
-		return r.furthest > window.Size || r.furthest == memory.Far
+// Reach records that a constant offset leads from a pointer to a node up to n bytes on, or back by
+// any distance if n < 0. If the node is or becomes a window that ends sooner, it is unified with its parent.
+func (b *Builder) Reach(id NodeID, n int64) {
+	if n < 0 {
+		b.ReachBack(id, memory.Far)
+		return
 	}
-	return r.lo < window.Lo || int64(r.end) > window.End() || r.end == memory.Far
+	b.addReach(id, reach{lo: memory.Far, end: memory.Size(n), furthest: memory.Size(n)})
+}
+
+// ReachBack records that a constant offset leads n bytes back from a pointer to a node.
+func (b *Builder) ReachBack(id NodeID, n int64) {
+	b.addReach(id, reach{lo: -memory.Size(n), end: -memory.Far, furthest: memory.Far})
+}
+
+func (b *Builder) addReach(id NodeID, r reach) {
+	c := b.Find(Cell{Node: id})
+	b.nodes[c.Node].reach.include(r, c.Offset)
+}
+
+// isLeft reports whether an edge is a window that a constant offset leads out of.
+func (b *Builder) isLeft(e *edge) bool {
+	if e.kind != looseWindow {
+		return false
+	}
+	window := &b.nodes[e.to.Node]
+	r := window.reach
+	if window.Period != 0 {
+		return r.furthest > e.size || r.furthest == memory.Far
+	}
+	return r.lo < e.to.Lo || int64(r.end) > e.target().End() || r.end == memory.Far
 }

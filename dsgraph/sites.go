@@ -20,13 +20,22 @@ func Site(at Origin, kind SiteKind) *Sites { return &Sites{at: at, weight: 1, ki
 
 // Union returns the members of s and then those of t.
 func (s *Sites) Union(t *Sites) *Sites {
-	switch {
-	case t == nil || s == t || s != nil && (s.left == t || s.right == t):
+	if s.plainlyHolds(t) {
 		return s
-	case s == nil || t.left == s || t.right == s:
+	}
+	if t.plainlyHolds(s) {
 		return t
 	}
-	return &Sites{left: s, right: t, weight: uint16(min(int(s.weight)+int(t.weight), math.MaxUint16)), kinds: s.kinds | t.kinds}
+	weight := min(int(s.weight)+int(t.weight), math.MaxUint16)
+	return &Sites{left: s, right: t, weight: uint16(weight), kinds: s.kinds | t.kinds}
+}
+
+// plainlyHolds reports whether t can be seen to be a subset of s without a search.
+func (s *Sites) plainlyHolds(t *Sites) bool {
+	if t == nil || t == s {
+		return true
+	}
+	return s != nil && (s.left == t || s.right == t)
 }
 
 // Has reports whether a member is of some kind.
@@ -38,14 +47,24 @@ func (s *Sites) Parts() (left, right *Sites, member Origin) { return s.left, s.r
 // Walk visits the members in order, some perhaps twice. It leaves out each subset that enter
 // refuses, so enter must refuse those that it has seen: subsets are shared many times over.
 func (s *Sites) Walk(enter func(*Sites) bool, visit func(Origin)) {
-	for stack := []*Sites{s}; len(stack) > 0; {
-		s, stack = stack[len(stack)-1], stack[:len(stack)-1]
-		switch {
-		case s == nil || !enter(s):
-		case s.left == nil:
-			visit(s.at)
-		default:
-			stack = append(stack, s.right, s.left)
+	stack := []*Sites{s}
+	for len(stack) > 0 {
+		part := pop(&stack)
+		if part == nil || !enter(part) {
+			continue
+		}
+		if part.left == nil {
+			visit(part.at)
+		} else {
+			stack = append(stack, part.right, part.left)
 		}
 	}
+}
+
+// pop removes the last element of a stack and returns it.
+func pop[T any](stack *[]T) T {
+	last := len(*stack) - 1
+	top := (*stack)[last]
+	*stack = (*stack)[:last]
+	return top
 }

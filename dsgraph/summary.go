@@ -2,184 +2,171 @@ package dsgraph
 
 import "slices"
 
-type state uint8
-
-const (
-	dead state = iota
-	live
-	shared
-)
-
-// An Anchor names a node that all graphs share. The client numbers its own, such as globals.
-type Anchor struct {
-	Index int32
-	graph *Graph // if set, Index is a shared node of this closed graph
-}
-
-type anchored struct {
-	Anchor
-	cell Cell
-}
-
-// Anchor returns the cell of an anchor, and whether it is new to g.
-func (g *Graph) Anchor(a Anchor) (c Cell, isNew bool) {
-	if a.graph != nil && a.graph.globals == g {
-		return a.graph.homes[a.Index], false
-	}
-	c, ok := g.anchorAt[a]
-	if !ok {
-		c = g.NewNode()
-		g.anchorAt[a], g.anchors = c, append(g.anchors, anchored{a, c})
-	}
-	return c, !ok
-}
-
-// Anchored returns the cell of an anchor, or null if g does not have it.
-func (g *Graph) Anchored(a Anchor) Cell { return g.anchorAt[a] }
-
-// A Signature is the cells that a function, or a call, takes and gives. Any of them may be null.
-type Signature struct {
-	Results, Params []Cell
-	Rest            Cell // what a function's variadic arguments point to
-}
-
-func (s *Signature) cells(yield func(*Cell) bool) {
-	for _, list := range [...][]Cell{s.Results, s.Params} {
-		for i := range list {
-			if list[i].Node != 0 && !yield(&list[i]) {
-				return
-			}
-		}
-	}
-	if s.Rest.Node != 0 {
-		yield(&s.Rest)
-	}
-}
-
-// A Call is a call through a pointer whose targets are not known yet.
-type Call struct {
-	At     Origin
-	Target Cell
-	Signature
-}
-
-func (c *Call) cells(yield func(*Cell) bool) {
-	if yield(&c.Target) {
-		c.Signature.cells(yield)
-	}
-}
-
-// Defer adds a call. It goes up with the summaries until it is published.
-func (g *Graph) Defer(c Call) {
-	if c.Target.Node != 0 {
-		g.calls = append(g.calls, c)
-	}
-}
-
-// TakeCalls removes the deferred calls from g.
-func (g *Graph) TakeCalls() []Call {
-	calls := g.calls
-	g.calls = nil
-	return calls
-}
-
 // A Summary is what a call of one function does to the graph of its caller (rule 6).
 type Summary struct {
-	Signature
-	Merged bool // it was too large, so a part of it is shared by all callers
+	Signature      // in the closed graph
+	Merged    bool // it was too large, so a part of it is shared by all callers
 
 	graph *Graph
-	edges []edge
-	calls []Call
+	edges []edge // those of the live nodes that the signature reaches
+	calls []Call // the deferred calls that depend on the caller
 }
 
-// Close finishes g. It returns a compact graph that no longer merges, a summary for each entry, and
-// for each node of g its cell in the new graph. Then g is of use only to [Graph.Reset].
-func (g *Graph) Close(entries []Signature) (closed *Graph, summaries []Summary, moved []Cell) {
-	g.Solve()
-	g.flatten()
-	d := &divider{Graph: g, entries: make([]Summary, len(entries)), seen: make([]uint32, len(g.nodes))}
-	for i, e := range entries {
-		d.entries[i].Signature = e
-		for c := range d.entries[i].cells {
-			*c = g.Find(*c)
-		}
-	}
-	d.index()
-	d.divide()
-	d.watchSources()
-	g.lend(d.parentsOf, func(window, parent NodeID) {
-		w, p := &g.nodes[window], &g.nodes[parent]
-		w.Sites, w.Flags = w.Sites.Union(p.Sites), w.Flags|p.Flags&storage
-		p.Flags |= w.Flags & (Read | Modified | Array)
-	})
-	closed, moved = g.compact(d.entries)
-	return closed, d.entries, moved
+// A Pair says where offset 0 of a callee's node lies in the graph of a caller.
+type Pair struct {
+	Callee NodeID
+	Caller Cell
 }
 
-// CloseGlobals is [Graph.Close] for the globals graph, all of which is shared.
-func (g *Graph) CloseGlobals() (closed *Graph, moved []Cell) {
-	g.Solve()
-	for id := 1; id < len(g.nodes); id++ {
-		g.nodes[id].state = shared
-		for i := range g.nodes[id].Slots {
-			if s := &g.nodes[id].Slots[i]; s.Role&Holds != 0 {
-				g.Mark(s.Link.Node, Stored)
-			}
-		}
-	}
-	closed, _, moved = g.Close(nil)
-	closed.anchors, closed.names = nil, nil
-	return closed, moved
+// Apply clones a summary into the graph at a call (rule 6), and appends where its live nodes went to pairs.
+func (b *Builder) Apply(s *Summary, call Signature, pairs []Pair) []Pair {
+	c := b.startClone(s.graph, pairs)
+	bindCall(s.Signature, call, c.bind)
+	c.finish(s.edges, s.calls)
+	live := slices.DeleteFunc(c.pairs[len(pairs):], func(p Pair) bool { return s.graph.Shared(p.Callee) })
+	return c.pairs[:len(pairs)+len(live)]
 }
 
-// flatten makes every link, anchor and call name a node that stands for itself.
-func (g *Graph) flatten() {
-	for {
-		for id := range g.nodes {
-			for i := range g.nodes[id].Slots {
-				link := &g.nodes[id].Slots[i].Link
-				*link = g.Find(*link)
-			}
-			g.parents[id] = g.Find(g.parents[id])
+// A cloner copies a part of a closed graph into a builder.
+//
+// It does not make new nodes and then unify them with the arguments. It takes the argument's node as the
+// image of the formal's, and so on along the links, so most calls add no node at all.
+type cloner struct {
+	*Builder // whose images say, by the NodeID in the source, where offset 0 of each node lies
+	source   *Graph
+
+	// If set, shared nodes come with their contents. Otherwise only their names do.
+	publishing bool
+
+	pairs []Pair // the nodes that have an image, behind the pairs that the client had
+	first int    // the first pair of this clone
+	next  int    // the first pair whose node is still to be cloned
+}
+
+func (b *Builder) startClone(source *Graph, pairs []Pair) cloner {
+	if len(b.images) < len(source.nodes) {
+		b.images = make([]Cell, 2*len(source.nodes))
+	}
+	b.via = ViaCall
+	return cloner{Builder: b, source: source, pairs: pairs, first: len(pairs), next: len(pairs)}
+}
+
+// bind makes a cell of the source lie at a cell of the builder.
+func (c *cloner) bind(from, to Cell) {
+	if from.isNull() || to.isNull() {
+		return
+	}
+	if image := c.images[from.Node]; !image.isNull() {
+		c.queueUnify(c.offset(image, from.Offset), to)
+		return
+	}
+	image := c.offset(to, -from.Offset)
+	c.images[from.Node] = image
+	c.pairs = append(c.pairs, Pair{from.Node, image})
+}
+
+// image returns where a cell of the source lies, which is in a new node if nothing was bound to it.
+func (c *cloner) image(from Cell) Cell {
+	if from.isNull() {
+		return Cell{}
+	}
+	if c.images[from.Node].isNull() {
+		c.bind(Cell{Node: from.Node}, c.NewNode())
+	}
+	return c.offset(c.images[from.Node], from.Offset)
+}
+
+func (c *cloner) imageOfPlace(p Place) Place { return c.image(Cell{Node: p.Node}).Place(p.Offsets) }
+
+// cloneBound clones the nodes that have an image, and so all that they link to.
+func (c *cloner) cloneBound() {
+	for ; c.next < len(c.pairs); c.next++ {
+		c.drain()
+		pair := c.pairs[c.next]
+		c.cloneNode(pair.Callee, c.Find(pair.Caller))
+	}
+	c.drain()
+}
+
+func (c *cloner) cloneNode(id NodeID, into Cell) {
+	from := &c.source.nodes[id]
+	if from.state == shared && !c.publishing {
+		named := c.source.nameOf(id)
+		own, _ := c.cellNamed(named.name)
+		c.queueUnify(own, c.offset(into, named.cell.Offset))
+		return
+	}
+	c.absorb(into, from)
+	if c.fitsAsItIs(from, into) {
+		c.copySlots(from, into.Node)
+		return
+	}
+	for _, s := range from.Slots {
+		if s.Role&inherited == 0 {
+			c.cloneSlot(s, into)
 		}
-		for i := range g.anchors {
-			g.anchors[i].cell = g.Find(g.anchors[i].cell)
-		}
-		g.calls = Distinct(g, g.calls, func(c *Call) *Call { return c })
-		if len(g.merges) == 0 {
-			return
-		}
-		g.Solve() // an offset grew too large
 	}
 }
 
-// Distinct drops each item whose call has the cells of an earlier one's.
-func Distinct[T any](g *Graph, items []T, callOf func(*T) *Call) []T {
-	if len(items) == 0 {
-		return nil
+func (c *cloner) cloneSlot(s Slot, into Cell) {
+	s.Offsets = s.Shift(into.Offset)
+	s.conflict = c.refer(c.source.conflictOf(&s))
+	link := s.Link
+	if !c.images[link.Node].isNull() {
+		s.Link = c.image(link)
+		c.add(into.Node, &s)
+		return
 	}
-	first := make(map[uint64]int, len(items))
-	kept := items[:0]
-	for i := range items {
-		c, hash := callOf(&items[i]), uint64(0)
-		for cell := range c.cells {
-			*cell = g.Find(*cell)
-			cell.Offset = At(int64(cell.Offset)).Modulo(g.nodes[cell.Node].Period).Lo
-			hash = (hash + uint64(cell.Node)<<32 + uint64(cell.Offset)) * 0x9e3779b97f4a7c15
-		}
-		if j, ok := first[hash]; ok {
-			if d := callOf(&kept[j]); d.Target == c.Target && slices.Equal(d.Params, c.Params) && slices.Equal(d.Results, c.Results) {
-				continue
-			}
-		}
-		first[hash], kept = len(kept), append(kept, items[i])
-	}
-	return kept
+	// The link has no image yet. What these bytes link to in the builder becomes that.
+	s.Link = Cell{}
+	c.bind(link, c.add(into.Node, &s))
 }
 
-// settles reports whether a flow's target learns its last types in this graph and not in a caller's.
-func (g *Graph) settles(f flow) bool {
-	target := g.nodes[f.to.Node].state
-	return target == dead || target == live && !g.single
+// fitsAsItIs reports whether the slots of a node can be taken over without comparing them again.
+func (c *cloner) fitsAsItIs(from *Node, into Cell) bool {
+	if c.source.isSettled() { // some slots may be inherited
+		return false
+	}
+	n := &c.nodes[into.Node]
+	return len(n.Slots) == 0 && len(from.Slots) > 0 &&
+		into.Offset == 0 && n.Period == from.Period && n.Escaped() == from.Escaped()
+}
+
+func (c *cloner) copySlots(from *Node, id NodeID) {
+	slots := append(c.arena.allocate(len(from.Slots)), from.Slots...)
+	for i := range slots {
+		s := &slots[i]
+		s.conflict = c.refer(c.source.conflictOf(s))
+		s.Link = c.image(s.Link)
+		if from.Escaped() {
+			c.queueEscape(s.Link.Node, from.Cause)
+		}
+	}
+	n := &c.nodes[id]
+	n.Slots = slots
+	n.wide = from.wide
+	n.hasWatched = from.hasWatched
+	n.changedAt = c.clock
+}
+
+// finish clones what is bound, then some edges and calls with all that they reach.
+func (c *cloner) finish(edges []edge, calls []Call) {
+	c.cloneBound()
+	for _, e := range edges {
+		e.from = c.imageOfPlace(e.from)
+		e.to = c.imageOfPlace(e.to)
+		c.edges = append(c.edges, e)
+	}
+	for _, call := range calls {
+		call.Signature = call.clone()
+		for cell := range call.cells {
+			*cell = c.image(*cell)
+		}
+		c.calls = append(c.calls, call)
+	}
+	c.cloneBound()
+	for _, p := range c.pairs[c.first:] {
+		c.images[p.Callee] = Cell{}
+	}
+	c.via = ViaPointer
 }

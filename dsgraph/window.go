@@ -1,76 +1,150 @@
 package dsgraph
 
 import (
+	"cmp"
+	"iter"
+	"math"
 	"slices"
+
+	"github.com/dsa-analysis/dsa/dsgraph/memory"
 )
 
-// Window returns a node that stands for size bytes of a parent (rule 5). If seal is set, no
-// pointer to it leaves those bytes, not even in unseen code.
-func (g *Graph) Window(parent Place, size int32, seal bool) Cell {
-	w, kind := g.NewNode(), loose
-	if g.Mark(w.Node, Partial); seal {
-		kind = sealed
+const (
+	// storageFlags say where an object lives, which a window takes from its parent.
+	storageFlags = OnStack | OnHeap | InGlobal | Unknown
+	// useFlags say what is done with some bytes, which a parent takes from its windows.
+	useFlags = Read | Modified | Array | Handed
+)
+
+// Window returns a node that stands for size bytes of a parent (rule 5). For
+//
+//	struct queue { long n; void *items[4]; } q;
+//	use(&q.items[i]);
+//
+// the argument is a cell in a window of 32 bytes at offset 8. The window gets the period 8, and q.n
+// stays apart from the items.
+//
+// If seal is set, no pointer to the window leaves those bytes, not even in unseen code.
+func (b *Builder) Window(parent Place, size int32, seal bool) Cell {
+	window := b.NewNode()
+	b.Mark(window.Node, Partial)
+	e := edge{transfer: transfer{parent, Place{Node: window.Node}, size}, kind: looseWindow, at: b.at}
+	if seal {
+		e.kind = sealedWindow
 	}
-	g.edges = append(g.edges, edge{flow: flow{parent, Place{Node: w.Node}, size, kind}, at: g.At})
-	return w
+	b.edges = append(b.edges, e)
+	return window
 }
 
-// Parents yields, for a place in a window of a closed graph, where it lies in each parent.
-func (g *Graph) Parents(p Place) func(yield func(Place) bool) {
+// shareEscape applies rule 3 to a window and its parent.
+func (b *Builder) shareEscape(e *edge) {
+	parent, window := &b.nodes[e.from.Node], &b.nodes[e.to.Node]
+	switch {
+	case parent.Escaped():
+		b.queueEscape(e.to.Node, parent.Cause)
+	case window.Escaped() && e.kind == looseWindow:
+		b.queueEscape(e.from.Node, window.Cause)
+	case window.Escaped():
+		parent.Flags |= Handed
+	}
+}
+
+// A closed graph keeps its windows first, in the order of their nodes, and then its copies.
+func (e *edge) sortKey() NodeID {
+	if e.isWindow() {
+		return e.to.Node
+	}
+	return copiesKey
+}
+
+const copiesKey NodeID = math.MaxInt32
+
+func sortEdges(edges []edge) {
+	slices.SortStableFunc(edges, func(a, b edge) int { return cmp.Compare(a.sortKey(), b.sortKey()) })
+}
+
+// edgesBefore returns how many edges of a closed graph have a smaller key.
+func (g *Graph) edgesBefore(key NodeID) int {
+	i, _ := slices.BinarySearchFunc(g.edges, key, func(e edge, key NodeID) int { return cmp.Compare(e.sortKey(), key) })
+	return i
+}
+
+// windows returns the edges of a closed graph that are windows.
+func (g *Graph) windows() []edge { return g.edges[:g.edgesBefore(copiesKey)] }
+
+// windowEdges returns the edges from the parents of a node. It has several if windows were unified.
+func (g *Graph) windowEdges(id NodeID) []edge {
+	return g.edges[g.edgesBefore(id):g.edgesBefore(id+1)]
+}
+
+// Parents yields, for a place in a window, where it lies in each parent.
+func (g *Graph) Parents(p Place) iter.Seq[Place] {
 	return func(yield func(Place) bool) {
-		for _, e := range g.windowsOf(p.Node) {
-			o, ok := p.Sub(e.to.Offsets).Repeat(g.nodes[p.Node].Period).Within(0, unbounded(e.size))
-			if ok && !yield(Place{e.from.Node, e.from.Add(o)}) {
+		for _, e := range g.windowEdges(p.Node) {
+			fromStart := p.Sub(e.to.Offsets).Repeat(g.nodes[p.Node].Period)
+			inside, ok := fromStart.Within(0, memory.OrInfinity(e.size))
+			if ok && !yield(Place{e.from.Node, e.from.Add(inside)}) {
 				return
 			}
 		}
 	}
 }
 
-// windowsOf returns the edges that make a node of a closed graph a window.
-func (g *Graph) windowsOf(id NodeID) []edge {
-	search := func(id NodeID) int {
-		i, _ := slices.BinarySearchFunc(g.edges, edge{flow: flow{to: Place{Node: id}, kind: loose}}, windowsFirst)
-		return i
+// inheritFromAncestors calls inherit for each window of a closed graph with each parent, each parent
+// of those, and so on. It stops at an ancestor that is a window and has had its turn.
+func (g *Graph) inheritFromAncestors(inherit func(window, ancestor NodeID)) {
+	windows := g.windows()
+	if len(windows) == 0 {
+		return
 	}
-	return g.edges[search(id):search(id+1)]
-}
-
-// windowsFirst orders the windows by their node, before all copies.
-func windowsFirst(a, b edge) int {
-	key := func(e edge) int {
-		if e.kind == copying {
-			return 1<<31 - 1
-		}
-		return int(e.to.Node)
-	}
-	return key(a) - key(b)
-}
-
-// lend calls give for each window and each of its ancestors.
-func (g *Graph) lend(parentsOf func(NodeID, func(NodeID)), give func(window, ancestor NodeID)) {
-	var lent []NodeID // by node: the last window that it was given to
+	done := make([]bool, len(g.nodes))
+	lastHeir := make([]NodeID, len(g.nodes)) // of each node: the last window that inherited from it
 	var queue []NodeID
-	done := map[NodeID]bool{}
-	for i := range g.edges {
-		window := g.edges[i].to.Node
-		if g.edges[i].kind == copying || done[window] {
+	for i := range windows {
+		window := windows[i].to.Node
+		if done[window] {
 			continue
 		}
-		if lent == nil {
-			lent = make([]NodeID, len(g.nodes))
-		}
-		lent[window], queue = window, append(queue[:0], window)
-		for j := 0; j < len(queue); j++ {
-			parentsOf(queue[j], func(parent NodeID) {
-				if lent[parent] != window {
-					lent[parent] = window
-					if give(window, parent); !done[parent] {
-						queue = append(queue, parent)
-					}
+		lastHeir[window] = window
+		queue = append(queue[:0], window)
+		for next := 0; next < len(queue); next++ {
+			for _, e := range g.windowEdges(queue[next]) {
+				ancestor := e.from.Node
+				if lastHeir[ancestor] == window {
+					continue
 				}
-			})
+				lastHeir[ancestor] = window
+				inherit(window, ancestor)
+				if !done[ancestor] {
+					queue = append(queue, ancestor)
+				}
+			}
 		}
 		done[window] = true
+	}
+}
+
+// describeWindows gives each window of a closed graph the sites of its ancestors, and gives those the
+// uses of the window.
+func (g *Graph) describeWindows() {
+	g.inheritFromAncestors(func(window, ancestor NodeID) {
+		w, a := &g.nodes[window], &g.nodes[ancestor]
+		w.Sites = w.Sites.Union(a.Sites)
+		w.Flags |= a.Flags & storageFlags
+	})
+	for _, e := range g.windows() {
+		g.markUse(e.from.Node, g.nodes[e.to.Node].Flags&useFlags)
+	}
+}
+
+// markUse sets flags on a node and its ancestors.
+func (g *Graph) markUse(id NodeID, flags Flags) {
+	n := &g.nodes[id]
+	if flags&^n.Flags == 0 {
+		return
+	}
+	n.Flags |= flags
+	for _, e := range g.windowEdges(id) {
+		g.markUse(e.from.Node, flags)
 	}
 }
