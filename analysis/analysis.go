@@ -1,95 +1,99 @@
 // Package analysis runs Data Structure Analysis on a module, and answers questions about the result.
 //
-// The algorithm is that of Lattner, Lenharth and Adve (PLDI 2007): unification-based, field-sensitive
-// and context-sensitive by heap cloning. Package dsgraph has the rules of the graph. The phases are:
+// The algorithm is that of Lattner, Lenharth and Adve (PLDI 2007): unification-based, field-sensitive,
+// and context-sensitive by cloning the heap. The phases have the same names here and in the log:
 //
-//  1. Local. Each value is reduced to a few nodes and sets of offsets. Loads, stores and library
-//     models become slots and copies.
-//  2. Bottom-up. Each component of the direct call graph clones the summaries of its callees. A call
-//     through a pointer goes up with the summary for as long as it depends on the caller.
-//  3. Globals. One graph takes in what each reached function shares, and resolves those calls.
-//  4. Top-down. Conflicts, escapes and sites go from callers to callees, without unifying.
+//  1. lower. Each function, and each library model at a call, becomes a list of a few operations.
+//  2. order. The components of the direct call graph are found.
+//  3. bottom-up. Each component gets a graph of its operations, and clones the summaries of its callees.
+//  4. globals. One graph takes in what each reached function shares, and resolves calls through pointers.
+//  5. top-down. Conflicts, escapes and sites go from callers to callees, without unifying anything.
+//  6. verdicts. Each site and each access gets its [Status].
 //
 // A status is sound if the program stays inside its objects and declared arrays, and does not use
-// freed memory. docs/verdicts.md has all assumptions.
+// freed memory. docs/verdicts.md has all assumptions, and docs/architecture.md a worked example.
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/rs/zerolog"
 
+	"github.com/dsa-analysis/dsa/analysis/internal/lower"
+	"github.com/dsa-analysis/dsa/analysis/internal/solve"
 	"github.com/dsa-analysis/dsa/analysis/model"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
 // Options adjust an analysis. The zero value is sound for any module.
 type Options struct {
-	WholeProgram bool            // code outside the module touches only what it is handed
-	NoBounds     bool            // do not assume that accesses stay inside declared arrays
-	Models       *model.Table    // nil for model.Builtin()
-	Logger       *zerolog.Logger // gets {"phase": NAME, "ms": TIME} at debug level; nil for silence
+	// WholeProgram says that code outside the module touches only what it is handed.
+	WholeProgram bool
+	// Linked says that the module is all that is linked into a program, apart from libraries. It is then
+	// closed if it has main and needs only symbols of known libraries. A module of several files, and
+	// the output of llvm-link or of link-time optimisation, count as linked without this.
+	Linked bool
+	// Open says that outside code may use every exported symbol, whatever the other options say.
+	Open bool
+
+	NoBounds bool            // do not assume that accesses stay inside declared arrays
+	Models   *model.Table    // nil for model.Builtin()
+	Limits   *Limits         // nil for DefaultLimits()
+	Logger   *zerolog.Logger // gets {"phase": NAME, "ms": TIME} at debug level; nil for silence
 
 	// Progress, if set, is called as a phase goes on, by one goroutine at a time.
 	Progress func(phase string, done, total int)
 }
 
+// Limits keep the cost of an analysis near linear. Past each one the analysis tells less apart,
+// which is sound, so any values that are not negative give true results. The fields change with the
+// engine: start from [DefaultLimits] or from the zero value.
+type Limits = solve.Limits
+
+// DefaultLimits returns the limits that suit real programs.
+func DefaultLimits() Limits { return solve.DefaultLimits() }
+
 // Analyze analyses m. It fails only if ctx is cancelled.
 func Analyze(ctx context.Context, m *ir.Module, options Options) (*Result, error) {
-	last := time.Now()
-	done := func(phase string) {
-		if now := time.Now(); options.Logger != nil {
-			options.Logger.Debug().Str("phase", phase).Float64("ms", now.Sub(last).Seconds()*1000).Send()
-			last = now
-		}
-	}
-	if options.Models == nil {
-		options.Models = model.Builtin()
-	}
-	p := newProgram(m, options)
-	components := p.findComponents()
-	done("order")
+	finished := phaseTimer(options.Logger)
+	limits := *cmp.Or(options.Limits, new(DefaultLimits()))
 
-	err := p.inOrder(ctx, "bottom-up", components, true, func() func(*component) { return newBuilder(p).summarize })
+	program, err := lower.Module(ctx, m, lower.Options{
+		Models:       cmp.Or(options.Models, model.Builtin()),
+		WholeProgram: options.WholeProgram,
+		Linked:       options.Linked,
+		Open:         options.Open,
+		NoBounds:     options.NoBounds,
+		Limits:       limits.Lower,
+	})
 	if err != nil {
 		return nil, err
 	}
-	done("bottom-up")
+	finished("lower")
 
-	l, err := p.link(ctx, components)
+	solution, err := solve.Solve(ctx, program, solve.Options{Limits: limits, Progress: options.Progress, Finished: finished})
 	if err != nil {
 		return nil, err
 	}
-	done("globals")
 
-	if err := p.topDown(ctx, l.top, l.components); err != nil {
-		return nil, err
-	}
-	done("top-down")
-
-	r := newResult(p, l)
-	done("verdicts")
-	return r, ctx.Err()
+	result := newResult(solution)
+	finished("verdicts")
+	return result, ctx.Err()
 }
 
-// topDown settles each graph after those of its callers. Code that is never reached is judged by
-// itself, and adds nothing to the contexts of code that is.
-func (p *program) topDown(ctx context.Context, top *component, components []*component) error {
-	for _, c := range append([]*component{top}, components...) {
-		for i := range c.made {
-			if made := &c.made[i]; c.reached == made.callee.reached {
-				made.callee.contexts = append(made.callee.contexts, made)
-			}
+// phaseTimer returns a function that logs the time since it was last called. The logger may be nil.
+func phaseTimer(logger *zerolog.Logger) func(phase string) {
+	start := time.Now()
+	return func(phase string) {
+		if logger != nil {
+			logger.Debug().Str("phase", phase).Float64("ms", time.Since(start).Seconds()*1000).Send()
+			start = time.Now()
 		}
 	}
-	settle := func(c *component) {
-		c.graph.Begin()
-		for _, call := range c.contexts {
-			c.graph.Inherit(call.caller.graph, call.pairs)
-		}
-		c.graph.Settle()
-	}
-	settle(top)
-	return p.inOrder(ctx, "top-down", components, false, func() func(*component) { return settle })
 }
+
+// Marker returns the marker that a symbol names, mangled or not, such as "NOALIAS". The analysis
+// ignores calls of markers: see package markers.
+func Marker(symbol string) (string, bool) { return lower.Marker(symbol) }

@@ -1,10 +1,9 @@
 package analysis
 
 import (
-	"strings"
-
 	"gonum.org/v1/gonum/graph"
 
+	"github.com/dsa-analysis/dsa/analysis/internal/digraph"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
@@ -41,7 +40,8 @@ func (r *Result) CallGraph() graph.Directed {
 	nodes := []graph.Node{Outside}
 	var edges []graph.Edge
 	for i := range m.Globals {
-		g, fn := &m.Globals[i], FuncNode(i)
+		g := &m.Globals[i]
+		fn := FuncNode(i)
 		if !inCallGraph(g) {
 			continue
 		}
@@ -54,10 +54,10 @@ func (r *Result) CallGraph() graph.Directed {
 		}
 		edges = r.appendCallEdges(edges, g.Body)
 	}
-	return newGonumGraph(nodes, edges)
+	return digraph.New(nodes, edges)
 }
 
-func inCallGraph(g *ir.Global) bool { return g.Kind == ir.Func && !strings.HasPrefix(g.Name, "llvm.") }
+func inCallGraph(g *ir.Global) bool { return g.Kind == ir.Func && !g.IsIntrinsic() }
 
 func (r *Result) appendCallEdges(edges []graph.Edge, f *ir.Function) []graph.Edge {
 	byCallee := map[FuncNode]*CallEdge{}
@@ -65,16 +65,20 @@ func (r *Result) appendCallEdges(edges []graph.Edge, f *ir.Function) []graph.Edg
 		e := byCallee[callee]
 		if e == nil {
 			e = &CallEdge{Caller: FuncNode(f.ID), Callee: callee}
-			byCallee[callee], edges = e, append(edges, e)
+			byCallee[callee] = e
+			edges = append(edges, e)
 		}
-		e.Calls, e.Direct = append(e.Calls, at), e.Direct || direct
+		e.Calls = append(e.Calls, at)
+		e.Direct = e.Direct || direct
 	}
 	for i := range f.Instrs {
-		in, at := &f.Instrs[i], f.First+ir.ID(i)
+		in := &f.Instrs[i]
+		at := f.First + ir.ID(i)
 		if !in.Op.IsCall() {
 			continue
 		}
-		named, call := f.Callee(in), r.Callees(at)
+		named := f.Callee(in)
+		call := r.Callees(at)
 		for _, callee := range call.Callees {
 			if inCallGraph(&r.Module().Globals[callee]) {
 				add(at, FuncNode(callee), named.Kind == ir.GlobalValue && named.N == int64(callee))

@@ -4,101 +4,113 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/dsa-analysis/dsa/analysis/internal/solve"
 	"github.com/dsa-analysis/dsa/dsgraph"
+	"github.com/dsa-analysis/dsa/dsgraph/memory"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
+// A Field is some bytes of an object that are used alike.
+type Field struct {
+	Offset, Size int64 // of the first
+	Stride       int64 // 0, or the distance at which it repeats
+	Count        int64 // how many times it occurs, or -1 if there is no known bound
+	Type         memory.Scalar
+	At           ir.ID // one use of it
+	Status
+}
+
+// Fields returns the fields of a site, by offset, over all contexts.
+func (r *Result) Fields(site ir.ID) []Field {
+	fields := r.pointerTo(site).Fields()
+	s := r.Site(site)
+	if s == nil || s.Size < 0 || s.Conflict != nil {
+		return fields
+	}
+	// The node may hold larger objects too.
+	return slices.DeleteFunc(fields, func(f Field) bool { return f.Offset >= s.Size || f.Offset < 0 && f.Count == 1 })
+}
+
 // Fields returns the fields of the objects, with offsets from p.
 func (p Pointer) Fields() []Field {
-	if p.r == nil {
+	r := p.result
+	if r == nil {
 		return nil
 	}
-	p.r.lock.Lock()
-	defer p.r.lock.Unlock()
+	r.lock.Lock()
+	defer r.lock.Unlock()
 	var fields []Field
-	for _, d := range p.direct {
-		if site := p.r.Site(d.id); site != nil && site.Variable {
-			s := variableSlot(p.r.m, d.id)
-			fields = append(fields, Field{Offset: -int64(d.Lo), Size: int64(s.Size), Count: 1, Type: s.Type, At: d.id, Status: site.Status})
+	for _, object := range p.nodeless {
+		if site := r.Site(object.id); site != nil && site.Variable {
+			scalar := r.program.VariableBytes(site.At)
+			fields = append(fields, Field{
+				Offset: -int64(object.Lo), Size: int64(scalar.Size), Count: 1, Type: scalar.Type, At: site.At, Status: site.Status,
+			})
 		}
 	}
-	for _, h := range p.r.ascend(p.homes) {
-		fields = p.r.appendFields(fields, h.home)
+	for _, climb := range r.solution.Ascend(p.homes...) {
+		fields = r.appendFields(fields, climb.Home)
 	}
 	return sortFields(fields)
 }
 
-// appendFields appends the typed slots of a node, with offsets from h. The lock must be held.
-func (r *Result) appendFields(fields []Field, h home) []Field {
-	for i := range h.node().Slots {
-		if s := &h.node().Slots[i]; s.Type.Typed() || s.Link.Node != 0 {
-			f := fieldOf(s, h)
-			f.Status = r.status(h.g.Status(h.Node, s.Span))
-			fields = append(fields, f)
+// appendFields appends the slots of a node that have a type or a link, with offsets from h. The lock
+// must be held.
+func (r *Result) appendFields(fields []Field, h solve.Home) []Field {
+	slots := h.Own().Slots
+	for i := range slots {
+		if slot := &slots[i]; slot.Type.Typed() || slot.Link.Node != 0 {
+			field := fieldOf(slot, h)
+			field.Status = r.statuses.ofSpan(h, slot.Span)
+			fields = append(fields, field)
 		}
 	}
 	return fields
 }
 
 // fieldOf returns a slot of a node as a field, with its offset from h.
-func fieldOf(s *dsgraph.Slot, h home) Field {
-	o := s.Starts().Sub(h.Offsets).Repeat(h.node().Period)
-	f := Field{Offset: int64(o.Lo), Size: int64(max(s.Width, 1)), Stride: int64(o.Stride), Count: -1, At: ir.ID(s.At)}
-	if s.Type.Typed() {
-		f.Type = s.Type
+func fieldOf(slot *dsgraph.Slot, h solve.Home) Field {
+	starts := slot.Starts().Sub(h.Offsets).Repeat(h.Own().Period)
+	field := Field{
+		Offset: int64(starts.Lo),
+		Size:   int64(max(slot.Width, 1)),
+		Stride: int64(starts.Stride),
+		Count:  -1,
+		At:     ir.ID(slot.At),
 	}
-	if o.Bounded() {
-		f.Count = 1 + (o.High()-o.Low())/max(f.Stride, 1)
-	} else if o.Low() == -infinity {
-		f.Offset = (f.Offset%f.Stride + f.Stride) % f.Stride
+	if slot.Type.Typed() {
+		field.Type = slot.Type
 	}
-	return f
+	if starts.Bounded() {
+		field.Count = 1 + (starts.High()-starts.Low())/max(field.Stride, 1)
+	} else if starts.Low() == -memory.Infinity {
+		field.Offset = memory.Mod(field.Offset, field.Stride)
+	}
+	return field
 }
 
 // sortFields orders fields by offset, and joins those that differ only in their status.
 func sortFields(fields []Field) []Field {
 	compare := func(a, b Field) int {
-		return cmp.Or(cmp.Compare(a.Offset, b.Offset), cmp.Compare(a.Size, b.Size), cmp.Compare(a.Stride, b.Stride), cmp.Compare(a.Count, b.Count), cmp.Compare(b.Type, a.Type))
+		return cmp.Or(
+			cmp.Compare(a.Offset, b.Offset),
+			cmp.Compare(a.Size, b.Size),
+			cmp.Compare(a.Stride, b.Stride),
+			cmp.Compare(a.Count, b.Count),
+			cmp.Compare(b.Type, a.Type), // any order would do that has the zero value, untyped, last
+		)
 	}
 	slices.SortStableFunc(fields, compare)
 	var kept []Field
-	for _, f := range fields {
+	for _, field := range fields {
 		last := len(kept) - 1
-		if last >= 0 && f.Type == dsgraph.Untyped && kept[last].Offset == f.Offset {
-			continue
-		}
-		if last >= 0 && compare(kept[last], f) == 0 {
-			kept[last].Status = kept[last].or(f.Status)
-		} else {
-			kept = append(kept, f)
+		switch {
+		case last >= 0 && field.Type == memory.Untyped && kept[last].Offset == field.Offset:
+		case last >= 0 && compare(kept[last], field) == 0:
+			kept[last].Status = kept[last].or(field.Status)
+		default:
+			kept = append(kept, field)
 		}
 	}
 	return kept
-}
-
-// pointerTo returns the start of a site.
-func (r *Result) pointerTo(at ir.ID) Pointer {
-	body, in := r.m.Instr(at)
-	if body == nil {
-		return r.Pointer(ir.NoID, ir.Value{Kind: ir.GlobalValue, N: int64(at)})
-	}
-	if in.Op == ir.OpAlloca {
-		return r.Pointer(body.ID, ir.Value{Kind: ir.InstrValue, N: int64(at - body.First)})
-	}
-	p, fn := Pointer{r: r}, r.symbols[body.ID].function
-	for _, s := range fn.sites {
-		if s.at == at {
-			p.homes = append(p.homes, homeOf(fn.component.graph, s.cell.Place(dsgraph.Offsets{})))
-		}
-	}
-	return p
-}
-
-// Fields returns the fields of a site, by offset, over all contexts.
-func (r *Result) Fields(site ir.ID) []Field {
-	fields := r.pointerTo(site).Fields()
-	if s := r.Site(site); s != nil && s.Size >= 0 && s.Conflict == nil {
-		return slices.DeleteFunc(fields, func(f Field) bool { return f.Offset >= s.Size || f.Offset < 0 && f.Count == 1 })
-	}
-	return fields
 }

@@ -1,119 +1,173 @@
 package analysis
 
 import (
+	"iter"
+	"slices"
+
+	"github.com/dsa-analysis/dsa/analysis/internal/lower"
+	"github.com/dsa-analysis/dsa/analysis/internal/solve"
 	"github.com/dsa-analysis/dsa/dsgraph"
+	"github.com/dsa-analysis/dsa/dsgraph/memory"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
+const readAndModified = Read | Modified
+
 // ModRef reports whether a call (or load, store) may write and read the objects that p points into.
 func (r *Result) ModRef(at ir.ID, p Pointer) (mod, ref bool) {
-	body, in := r.m.Instr(at)
-	if body == nil {
+	fn := r.functionAt(at)
+	if fn == nil {
 		return false, false
 	}
-	fn := r.symbols[body.ID].function
-	var flags Flags
-	r.eachEffect(fn, at, func(q Pointer, f Flags) {
-		if r.SameNode(p, q) {
-			flags |= f
+	flags := variableEffect(fn, at, p)
+	for i := range fn.Ops {
+		if fn.Ops[i].At != at {
+			continue
 		}
-	})
-	if in.Op.IsCall() {
-		flags |= r.calleeEffects(fn, at, p)
+		for touched, effect := range r.effects(fn, &fn.Ops[i]) {
+			if r.SameNode(p, touched) {
+				flags |= effect
+			}
+		}
+	}
+	if fn.Body.Instrs[at-fn.Body.First].Op.IsCall() {
+		cloned, ok := r.clonedEffects(fn, at, p)
+		if !ok {
+			cloned = r.calleeEffects(at, p)
+		}
+		flags |= cloned
 	}
 	return flags&Modified != 0, flags&Read != 0
 }
 
-// eachEffect visits what an instruction of fn itself reads and writes, or all of them for NoID.
-func (r *Result) eachEffect(fn *function, at ir.ID, visit func(Pointer, Flags)) {
-	in := func(node dsgraph.NodeID) Pointer {
-		return Pointer{r: r, homes: []home{homeOf(fn.component.graph, dsgraph.Place{Node: node, Offsets: dsgraph.Anywhere})}}
+// variableEffect returns what an instruction does to a variable that p is the address of.
+func variableEffect(fn *solve.Function, at ir.ID, p Pointer) Flags {
+	i, ok := fn.AccessAt(at)
+	if !ok || fn.Accesses[i].Variable < 0 {
+		return 0
 	}
-	for i, a := range fn.accesses {
-		if at != ir.NoID && a.at != at {
-			continue
-		}
-		flags := Read | Modified
-		switch fn.body.Instrs[a.at-fn.body.First].Op {
-		case ir.OpLoad:
-			flags = Read
-		case ir.OpStore:
-			flags = Modified
-		default:
-		}
-		if a.variable >= 0 && at != ir.NoID {
-			visit(Pointer{r: r, direct: []direct{{id: fn.sites[a.variable].at}}}, flags)
-		}
-		for _, t := range fn.touches(i) {
-			visit(in(t.node), flags)
-		}
+	variable := fn.Sites[fn.Accesses[i].Variable].At
+	switch {
+	case !slices.ContainsFunc(p.nodeless, func(object nodeless) bool { return object.id == variable }):
+		return 0
+	case fn.Body.Instrs[at-fn.Body.First].Op == ir.OpLoad:
+		return Read
+	default:
+		return Modified
 	}
-	for _, e := range fn.effects {
-		if at == ir.NoID || e.at == at {
-			visit(in(e.node), e.flags)
+}
+
+// effects yields the objects that an operation reads or writes itself.
+func (r *Result) effects(fn *solve.Function, op *lower.Op) iter.Seq2[Pointer, Flags] {
+	at := func(address lower.Pointer) Pointer {
+		p := Pointer{result: r}
+		p.addRefs(fn, address)
+		for i := range p.homes {
+			p.homes[i].Offsets = memory.Anywhere
+		}
+		return p
+	}
+	return func(yield func(Pointer, Flags) bool) {
+		switch {
+		case op.Kind == lower.Load:
+			yield(at(op.Address), Read)
+		case op.Kind == lower.Free, op.Kind == lower.Store && op.Traits&lower.Initial == 0:
+			yield(at(op.Address), Modified)
+		case op.Kind == lower.Copy:
+			// The load and the store of a raw move are operations of their own, and this is the store's.
+			isMove := !fn.Body.Instrs[op.At-fn.Body.First].Op.IsCall()
+			if !isMove && yield(at(op.Address), Modified) {
+				yield(at(op.Value), Read)
+			}
 		}
 	}
 }
 
-// calleeEffects returns what the functions that a call may run do to the objects of p.
-func (r *Result) calleeEffects(fn *function, at ir.ID, p Pointer) (flags Flags) {
-	if flags, ok := r.clonedEffects(fn, at, p); ok {
-		return flags
-	}
-	objects, seen := p.Objects(), map[ir.ID]bool{}
-	for calls := []ir.ID{at}; len(calls) > 0 && flags != Read|Modified; calls = calls[1:] {
-		call := r.Callees(calls[0])
-		if body, in := r.m.Instr(calls[0]); call.External || body.Callee(in).Kind == ir.AsmValue {
-			return Read | Modified // unseen code may call any function that escaped
+// calleeEffects returns what all functions that a call may run, directly or not, do to the objects of p.
+func (r *Result) calleeEffects(at ir.ID, p Pointer) (flags Flags) {
+	objects := p.Objects()
+	escapes := p.escapes()
+	visited := map[ir.ID]bool{}
+	calls := []ir.ID{at}
+	for next := 0; next < len(calls) && flags != readAndModified; next++ {
+		call := r.Callees(calls[next])
+		body, in := r.module.Instr(call.At)
+		if call.External || body.Callee(in).Kind == ir.AsmValue {
+			return readAndModified // unseen code may call any function that escaped
 		}
+		isIndirect := r.program.Callee(body.Callee(in)) == ir.NoID
 		for _, id := range call.Callees {
-			callee := r.bodyOf(id)
-			if s := &r.symbols[id]; callee == nil && !s.marker && !isIntrinsic(&r.m.Globals[id]) && (s.model == nil || p.escapes() || len(call.Callees) > 1 && len(s.model.Effects) > 0) {
-				flags |= p.Flags() & (Read | Modified)
-				if p.escapes() {
-					return Read | Modified
+			callee := r.solution.Called(id)
+			switch {
+			case callee == nil && r.hasHiddenEffects(id, escapes, isIndirect):
+				if escapes {
+					return readAndModified
 				}
-			}
-			if callee == nil || seen[id] {
-				continue
-			}
-			seen[id] = true
-			r.eachEffect(callee, ir.NoID, func(q Pointer, f Flags) {
-				if flags&f != f && r.intersect(objects, q.Objects()) {
-					flags |= f
-				}
-			})
-			for i := range callee.body.Instrs {
-				if callee.body.Instrs[i].Op.IsCall() {
-					calls = append(calls, callee.body.First+ir.ID(i))
-				}
+				flags |= p.Flags() & readAndModified
+			case callee != nil && !visited[id]:
+				visited[id] = true
+				flags |= r.ownEffects(callee, objects)
+				calls = appendCalls(calls, callee.Body)
 			}
 		}
 	}
 	return flags
 }
 
-// clonedEffects is calleeEffects for objects that only fn and its callees know, where the clone of
-// the callee's summary tells.
-func (r *Result) clonedEffects(fn *function, at ir.ID, p Pointer) (flags Flags, ok bool) {
-	c := fn.component
-	for _, h := range p.homes {
-		if h.g != c.graph || h.g.Live(h.Node) || h.g.Shared(h.Node) || h.context().Flags&dsgraph.Partial != 0 {
-			return 0, false
+// hasHiddenEffects reports whether a function without a body may touch an object in ways that the
+// operations of its caller do not show. Those of a call through a pointer show none.
+func (r *Result) hasHiddenEffects(id ir.ID, objectEscapes, isIndirect bool) bool {
+	symbol := &r.program.Symbols[id]
+	if symbol.IsMarker || r.module.Globals[id].IsIntrinsic() {
+		return false
+	}
+	return symbol.Model == nil || objectEscapes || isIndirect && len(symbol.Model.Effects) > 0
+}
+
+// ownEffects returns what the operations of one function do to some objects.
+func (r *Result) ownEffects(fn *solve.Function, objects *Objects) (flags Flags) {
+	for i := range fn.Ops {
+		for touched, effect := range r.effects(fn, &fn.Ops[i]) {
+			if flags&effect == 0 && r.mayShare(objects, touched.Objects()) {
+				flags |= effect
+			}
 		}
 	}
-	if p.escapes() || len(p.constants()) > 0 {
+	return flags
+}
+
+func appendCalls(calls []ir.ID, body *ir.Function) []ir.ID {
+	for i := range body.Instrs {
+		if body.Instrs[i].Op.IsCall() {
+			calls = append(calls, body.First+ir.ID(i))
+		}
+	}
+	return calls
+}
+
+// clonedEffects is calleeEffects for objects that only fn and its callees know. The clone of the
+// callee's summary then tells what happens in this one context. It reports false for other objects.
+func (r *Result) clonedEffects(fn *solve.Function, at ir.ID, p Pointer) (flags Flags, ok bool) {
+	c := fn.Component
+	isKnownElsewhere := func(h solve.Home) bool {
+		return h.Graph != c.Graph || h.Graph.Live(h.Node) || h.Graph.Shared(h.Node) || h.Context().Flags&dsgraph.Partial != 0
+	}
+	isRecursive := func(id ir.ID) bool {
+		callee := r.solution.Called(id)
+		return callee != nil && callee.Component == c
+	}
+	if slices.ContainsFunc(p.homes, isKnownElsewhere) || p.escapes() || len(p.constants()) > 0 ||
+		slices.ContainsFunc(r.Callees(at).Callees, isRecursive) {
 		return 0, false
 	}
-	for _, id := range r.Callees(at).Callees {
-		if callee := r.bodyOf(id); callee != nil && callee.component == c {
-			return 0, false
+	for _, clone := range c.Clones {
+		if clone.At != at {
+			continue
 		}
-	}
-	for _, call := range c.made {
-		for i := 0; call.at == at && i < len(call.pairs); i++ {
-			if r.SameNode(p, Pointer{r: r, homes: []home{homeOf(c.graph, call.pairs[i].Caller.Place(dsgraph.Anywhere))}}) {
-				flags |= call.callee.graph.Node(call.pairs[i].Callee).Flags & (Read | Modified)
+		for _, pair := range clone.Pairs {
+			cloned := Pointer{result: r, homes: []solve.Home{solve.HomeOf(c.Graph, pair.Caller.Place(memory.Anywhere))}}
+			if r.SameNode(p, cloned) {
+				flags |= clone.Callee.Graph.Node(pair.Callee).Flags & readAndModified
 			}
 		}
 	}

@@ -1,144 +1,182 @@
 package analysis
 
 import (
-	"hash/maphash"
 	"slices"
 
+	"github.com/dsa-analysis/dsa/analysis/internal/solve"
 	"github.com/dsa-analysis/dsa/dsgraph"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
-// objectSets lists sets of sites on demand, and keeps one copy of each.
-type objectSets struct {
-	listed map[*dsgraph.Sites]*Objects
-	unions map[[2]*Objects]*Objects
-	equal  map[uint64][]*Objects
-	seed   maphash.Seed
-
-	none, outside *Objects
+// Objects is a set of sites. Memory from a wrapper is named by both of its sites.
+type Objects struct {
+	Sites    []ir.ID // in order; functions too
+	External bool    // add memory from outside the module, and every site that escapes
 }
 
-func (s *objectSets) init() {
-	if s.listed == nil {
-		s.listed, s.unions, s.equal, s.seed = map[*dsgraph.Sites]*Objects{}, map[[2]*Objects]*Objects{}, map[uint64][]*Objects{}, maphash.MakeSeed()
-		s.none, s.outside = s.intern(nil, false), s.intern(nil, true)
+// Objects returns the objects that p may point into. Equal sets are one pointer.
+func (p Pointer) Objects() *Objects {
+	r := p.result
+	if r == nil {
+		return &Objects{}
 	}
-}
-
-func (s *objectSets) intern(ids []ir.ID, external bool) *Objects {
-	slices.Sort(ids)
-	ids = slices.Compact(ids)
-	hash := maphash.Comparable(s.seed, external)
-	for _, id := range ids {
-		hash = (hash ^ uint64(id)) * 0x100000001b3
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	objects := r.sets.none
+	for _, object := range p.nodeless {
+		objects = r.sets.union(objects, r.sets.intern([]ir.ID{object.id}, false))
 	}
-	for _, o := range s.equal[hash] {
-		if o.External == external && slices.Equal(o.Sites, ids) {
-			return o
+	for _, h := range p.homes {
+		objects = r.sets.union(objects, r.objectsIn(h))
+		if projected, ok := r.solution.Projected(h); ok {
+			objects = r.sets.union(objects, r.objectsIn(projected))
 		}
 	}
-	o := &Objects{slices.Clone(ids), external}
-	s.equal[hash] = append(s.equal[hash], o)
-	return o
-}
-
-func (s *objectSets) union(a, b *Objects) *Objects {
-	if a == b || b == s.none {
-		return a
+	if p.forged {
+		objects = r.sets.union(objects, r.sets.outside)
 	}
-	if a == s.none {
-		return b
-	}
-	o, ok := s.unions[[2]*Objects{a, b}]
-	if !ok {
-		o = s.intern(slices.Concat(a.Sites, b.Sites), a.External || b.External)
-		s.unions[[2]*Objects{a, b}] = o
-	}
-	return o
-}
-
-// list returns the members of a set that are sites or functions. The lock must be held.
-func (r *Result) list(sites *dsgraph.Sites) *Objects {
-	r.sets.init()
-	o, ok := r.sets.listed[sites]
-	if ok {
-		return o
-	}
-	var ids []ir.ID
-	external, seen, taken := false, map[*dsgraph.Sites]bool{}, map[*Objects]bool{}
-	sites.Walk(func(part *dsgraph.Sites) bool {
-		if left, _, _ := part.Parts(); left == nil {
-			return true
-		}
-		if known := r.sets.listed[part]; known != nil {
-			if !taken[known] {
-				taken[known], ids, external = true, append(ids, known.Sites...), external || known.External
-			}
-			return false
-		}
-		isNew := !seen[part]
-		seen[part] = true
-		return isNew
-	}, func(at dsgraph.Origin) {
-		switch id := ir.ID(at); {
-		case id != ir.NoID && int(id) < len(r.symbols) && (r.m.Globals[id].Defined || r.m.Globals[id].Kind == ir.Func), r.Site(id) != nil:
-			ids = append(ids, id)
-		case int(id) < len(r.symbols):
-			external = true
-		}
-	})
-	o = r.sets.intern(ids, external)
-	r.sets.listed[sites] = o
-	return o
-}
-
-// objectsOf returns the objects of a node. The lock must be held.
-func (r *Result) objectsOf(h home) *Objects {
-	ctx := h.context()
-	o := r.list(ctx.Sites)
-	if !o.External && (ctx.Cause.Kind != dsgraph.NoCause || ctx.Flags&Unknown != 0) {
-		return r.sets.union(o, r.sets.outside)
-	}
-	return o
+	return objects
 }
 
 // AccessObjects returns what an access may touch. Equal sets are one pointer.
 func (r *Result) AccessObjects(at ir.ID) *Objects {
 	r.lock.Lock()
 	defer r.lock.Unlock()
-	o := r.list(nil)
-	body, _ := r.m.Instr(at)
-	if body == nil {
-		return o
+	objects := r.sets.none
+	fn := r.functionAt(at)
+	if fn == nil {
+		return objects
 	}
-	fn := r.symbols[body.ID].function
-	i, ok := fn.accessIndex(at)
+	i, ok := fn.AccessAt(at)
 	if !ok {
-		return o
+		return objects
 	}
-	if variable := fn.accesses[i].variable; variable >= 0 {
-		return r.sets.intern([]ir.ID{fn.sites[variable].at}, false)
+	access := fn.Accesses[i]
+	if access.Variable >= 0 {
+		return r.sets.intern([]ir.ID{fn.Sites[access.Variable].At}, false)
 	}
-	for _, t := range fn.touches(i) {
-		o = r.sets.union(o, r.objectsOf(homeOf(fn.component.graph, dsgraph.Place{Node: t.node})))
+	for _, ref := range fn.Refs(access.Address) {
+		objects = r.sets.union(objects, r.objectsIn(fn.Home(ref)))
 	}
-	return o
+	return objects
 }
 
-// touches returns the bytes of access i.
-func (fn *function) touches(i int) []touch {
-	if i == 0 {
-		return fn.spans[:fn.accesses[0].end]
+// objectsIn returns the objects of a node. The lock must be held.
+func (r *Result) objectsIn(h solve.Home) *Objects {
+	context := h.Context()
+	objects := r.list(context.Sites)
+	if h.Escaped() || context.Flags&Unknown != 0 {
+		return r.sets.union(objects, r.sets.outside)
 	}
-	return fn.spans[fn.accesses[i-1].end:fn.accesses[i].end]
+	return objects
 }
 
-// intersect reports whether two sets may share an object.
-func (r *Result) intersect(a, b *Objects) bool {
-	escapes := func(id ir.ID) bool { s := r.Site(id); return s != nil && s.Escapes }
-	return a.External && (b.External || slices.ContainsFunc(b.Sites, escapes)) || b.External && slices.ContainsFunc(a.Sites, escapes) ||
-		slices.ContainsFunc(a.Sites, func(id ir.ID) bool {
-			_, found := slices.BinarySearch(b.Sites, id)
-			return found
-		})
+// list returns the members of a set that are sites or functions. The lock must be held.
+func (r *Result) list(sites *dsgraph.Sites) *Objects {
+	if objects, ok := r.sets.listed[sites]; ok {
+		return objects
+	}
+	var all Objects
+	walked := map[*dsgraph.Sites]bool{}
+	taken := map[*Objects]bool{}
+	enter := func(subset *dsgraph.Sites) bool {
+		if left, _, _ := subset.Parts(); left == nil {
+			return true
+		}
+		known, isListed := r.sets.listed[subset]
+		if isListed && !taken[known] {
+			taken[known] = true
+			all.Sites = append(all.Sites, known.Sites...)
+			all.External = all.External || known.External
+		}
+		if isListed || walked[subset] {
+			return false
+		}
+		walked[subset] = true
+		return true
+	}
+	sites.Walk(enter, func(at dsgraph.Origin) { r.addMember(&all, ir.ID(at)) })
+	objects := r.sets.intern(all.Sites, all.External)
+	r.sets.listed[sites] = objects
+	return objects
+}
+
+// addMember adds a member of one of the graph's sets of sites.
+func (r *Result) addMember(objects *Objects, id ir.ID) {
+	switch {
+	case id == ir.NoID: // a string of the library's
+		objects.External = true
+	case !r.isSymbol(id):
+		if r.Site(id) != nil { // or else it is a call that turned out not to allocate
+			objects.Sites = append(objects.Sites, id)
+		}
+	case r.module.Globals[id].Defined || r.module.Globals[id].Kind == ir.Func:
+		objects.Sites = append(objects.Sites, id)
+	default:
+		objects.External = true
+	}
+}
+
+// mayShare reports whether two sets may have an object in common.
+func (r *Result) mayShare(a, b *Objects) bool {
+	escapes := func(id ir.ID) bool {
+		site := r.Site(id)
+		return site != nil && site.Escapes
+	}
+	return a.External && (b.External || slices.ContainsFunc(b.Sites, escapes)) ||
+		b.External && slices.ContainsFunc(a.Sites, escapes) ||
+		len(commonIDs(a.Sites, b.Sites)) > 0
+}
+
+// objectSets keeps one copy of each set of objects that was asked for.
+type objectSets struct {
+	listed map[*dsgraph.Sites]*Objects
+	unions map[[2]*Objects]*Objects
+	byHash map[uint64][]*Objects
+
+	none, outside *Objects
+}
+
+func newObjectSets() objectSets {
+	s := objectSets{
+		listed: map[*dsgraph.Sites]*Objects{},
+		unions: map[[2]*Objects]*Objects{},
+		byHash: map[uint64][]*Objects{},
+	}
+	s.none = s.intern(nil, false)
+	s.outside = s.intern(nil, true)
+	return s
+}
+
+// intern returns the one set with some members. It reorders ids.
+func (s *objectSets) intern(ids []ir.ID, external bool) *Objects {
+	const fnvOffset, fnvPrime = 0xcbf29ce484222325, 0x100000001b3
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	hash := uint64(fnvOffset)
+	for _, id := range ids {
+		hash = (hash ^ uint64(id)) * fnvPrime
+	}
+	for _, known := range s.byHash[hash] {
+		if known.External == external && slices.Equal(known.Sites, ids) {
+			return known
+		}
+	}
+	objects := &Objects{slices.Clone(ids), external}
+	s.byHash[hash] = append(s.byHash[hash], objects)
+	return objects
+}
+
+func (s *objectSets) union(a, b *Objects) *Objects {
+	if a == b || b == s.none || b == s.outside && a.External {
+		return a
+	}
+	if a == s.none {
+		return b
+	}
+	pair := [2]*Objects{a, b}
+	if _, ok := s.unions[pair]; !ok {
+		s.unions[pair] = s.intern(slices.Concat(a.Sites, b.Sites), a.External || b.External)
+	}
+	return s.unions[pair]
 }

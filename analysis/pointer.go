@@ -3,212 +3,220 @@ package analysis
 import (
 	"slices"
 
+	"github.com/dsa-analysis/dsa/analysis/internal/lower"
+	"github.com/dsa-analysis/dsa/analysis/internal/solve"
 	"github.com/dsa-analysis/dsa/dsgraph"
+	"github.com/dsa-analysis/dsa/dsgraph/memory"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
 // A Pointer is where a value may point, in all contexts of its function. The zero Pointer is null.
 type Pointer struct {
-	r      *Result
-	homes  []home
-	direct []direct
-	forged bool // it may be any address that escapes
+	result   *Result
+	homes    []solve.Home
+	nodeless []nodeless
+	forged   bool // it may be any address that escapes
 }
 
-// A direct is an address in an object without a node of its own: a variable, a literal or a function.
-type direct struct {
+// A nodeless is an address in an object without one node of its own: a variable, which has none, or
+// a literal or a function, which has one for each use.
+type nodeless struct {
 	id ir.ID
-	dsgraph.Offsets
+	memory.Offsets
 }
 
 // Pointer returns where v, an operand in the function fn (NoID for a global), may point. Any
 // pointer-typed value works, and a pointer-sized integer that the analysis followed.
 func (r *Result) Pointer(fn ir.ID, v ir.Value) Pointer {
-	p := Pointer{r: r}
+	p := Pointer{result: r}
 	switch v.Kind {
 	case ir.InstrValue, ir.ParamValue:
-		f := r.symbols[fn].function
-		if at := f.body.First + ir.ID(v.N); v.Kind == ir.InstrValue && f.body.Instrs[v.N].Op == ir.OpAlloca && r.Site(at).Variable {
-			p.direct = []direct{{id: at}}
+		f := r.solution.Function(fn)
+		at := f.Body.First + ir.ID(v.N)
+		if v.Kind == ir.InstrValue && f.Body.Instrs[v.N].Op == ir.OpAlloca && r.Site(at).Variable {
+			p.nodeless = []nodeless{{id: at}}
 		} else {
-			p.addValue(f, index(f.body, v))
+			p.addRefs(f, f.PointerOf(v))
 		}
 	case ir.GlobalValue, ir.ConstValue:
-		p.addConstant(v)
+		for _, place := range r.program.Places(v) {
+			p.addPlace(place)
+		}
 	default:
 	}
 	return p
 }
 
-func (p *Pointer) addValue(fn *function, i int32) {
-	for _, place := range fn.places[fn.starts[i]:fn.starts[i+1]] {
-		if place.Node == computed {
+func (p *Pointer) addRefs(fn *solve.Function, pointer lower.Pointer) {
+	for _, ref := range fn.Refs(pointer) {
+		if ref.IsComputed() {
 			p.forged = true
 		} else {
-			p.homes = append(p.homes, homeOf(fn.component.graph, place))
+			p.homes = append(p.homes, fn.Home(ref))
 		}
 	}
 }
 
-func (p *Pointer) addConstant(v ir.Value) {
-	b := p.r.builders.Get().(*builder)
-	defer p.r.builders.Put(b)
-	b.g.Reset()
-	b.begin(&function{id: ir.NoID})
-	var refs []ref
-	if v.Kind == ir.GlobalValue {
-		refs = b.refs(v, 0)
+func (p *Pointer) addPlace(place lower.Place) {
+	if place.Symbol == ir.NoID {
+		p.forged = true
+	} else if h, ok := p.result.solution.SymbolHome(place.Symbol, place.Offsets); ok {
+		p.homes = append(p.homes, h)
 	} else {
-		refs = b.appendAll(nil, v)
-	}
-	for _, r := range refs {
-		switch root := b.rootOf(r.node); {
-		case root.Kind != ir.GlobalValue:
-			p.forged = true
-		case p.r.homes[root.N].Node == 0:
-			p.direct = append(p.direct, direct{ir.ID(root.N), r.place().Offsets})
-		default:
-			p.homes = append(p.homes, home{p.r.top.graph, p.r.homes[root.N].Place(r.place().Offsets)})
-		}
+		p.nodeless = append(p.nodeless, nodeless{place.Symbol, place.Offsets})
 	}
 }
 
-// Objects returns the objects that p may point into. Equal sets are one pointer.
-func (p Pointer) Objects() *Objects {
-	if p.r == nil {
-		return &Objects{}
+// pointerTo returns the start of a site.
+func (r *Result) pointerTo(at ir.ID) Pointer {
+	fn := r.functionAt(at)
+	if fn == nil {
+		return r.Pointer(ir.NoID, ir.Value{Kind: ir.GlobalValue, N: int64(at)})
 	}
-	p.r.lock.Lock()
-	defer p.r.lock.Unlock()
-	o := p.r.list(nil)
-	for _, d := range p.direct {
-		o = p.r.sets.union(o, p.r.sets.intern([]ir.ID{d.id}, false))
-	}
-	for _, h := range p.homes {
-		o = p.r.sets.union(o, p.r.objectsOf(h))
-		if above, ok := p.r.projected(h); ok {
-			o = p.r.sets.union(o, p.r.objectsOf(above))
-		}
-	}
-	if p.forged {
-		o = p.r.sets.union(o, p.r.sets.outside)
-	}
-	return o
-}
-
-// Status returns the worst status of those objects, in the contexts where p points to them.
-func (p Pointer) Status() Status {
-	var whole []home
-	for _, h := range p.homes {
-		whole = append(whole, home{h.g, dsgraph.Place{Node: h.Node, Offsets: dsgraph.Anywhere}})
-	}
-	p.homes = whole
-	s := p.StatusOf(1)
-	// A window has the status of its own bytes, and its parent may be out of reach.
-	for i := 0; s == (Status{}) && i < len(whole); i++ {
-		if whole[i].context().Flags&dsgraph.Partial != 0 {
-			for _, id := range p.Objects().Sites {
-				if site := p.r.Site(id); site != nil {
-					s = s.or(site.Status)
-				}
+	p := Pointer{result: r}
+	for _, sites := range [...][]lower.Site{fn.Sites, fn.Proposed} {
+		for _, site := range sites {
+			switch {
+			case site.At != at:
+			case site.Root == lower.NoRoot:
+				p.nodeless = []nodeless{{id: at}}
+			default:
+				p.homes = append(p.homes, fn.Home(lower.Ref{Root: site.Root}))
 			}
-			break
 		}
 	}
-	return s
+	return p
+}
+
+// Status returns the worst status of the objects that p may point into, in the contexts where it does.
+func (p Pointer) Status() Status {
+	whole := p
+	whole.homes = nil
+	inWindow := false
+	for _, h := range p.homes {
+		whole.homes = append(whole.homes, h.At(memory.Anywhere))
+		inWindow = inWindow || h.Context().Flags&dsgraph.Partial != 0
+	}
+	status := whole.StatusOf(1)
+	if !status.isSafe() || !inWindow {
+		return status
+	}
+	// A window has the status of its own bytes only, and the rest of the object may be out of reach.
+	for _, id := range p.Objects().Sites {
+		if site := p.result.Site(id); site != nil {
+			status = status.or(site.Status)
+		}
+	}
+	return status
 }
 
 // StatusOf returns the status of size bytes at p; a negative size means to the end.
-func (p Pointer) StatusOf(size int64) (s Status) {
-	if p.r == nil {
-		return s
+func (p Pointer) StatusOf(size int64) (status Status) {
+	r := p.result
+	if r == nil {
+		return status
 	}
 	if size < 0 {
-		size = dsgraph.Far
+		size = memory.Far
 	}
-	p.r.lock.Lock()
-	defer p.r.lock.Unlock()
+	r.lock.Lock()
+	defer r.lock.Unlock()
 	for _, h := range p.homes {
-		s = s.or(p.r.statusOf(h, dsgraph.Size(max(size, 1))))
+		status = status.or(r.statuses.ofAccess(h, memory.Size(max(size, 1))))
 	}
-	for _, d := range p.direct {
-		if site := p.r.Site(d.id); site != nil {
-			s = s.or(site.Status)
+	for _, object := range p.nodeless {
+		if site := r.Site(object.id); site != nil {
+			status = status.or(site.Status)
 		}
 	}
 	if p.forged {
-		s = s.or(p.r.status(nil, cause(Forged, ir.NoID)))
+		status = status.or(Status{Cause: r.statuses.cause(solve.CauseOf(Forged, ir.NoID))})
 	}
-	return s
+	return status
 }
+
+// escapedFlags are those of memory that unseen code may reach.
+const escapedFlags = External | Incomplete | Unknown
 
 // Flags returns the flags of the nodes.
 func (p Pointer) Flags() (flags Flags) {
 	for _, h := range p.homes {
-		flags |= flagsOf(h.context().Flags, h.context().Cause)
+		flags |= flagsOf(h)
 	}
-	for _, d := range p.direct {
-		if int(d.id) < len(p.r.symbols) {
+	for _, object := range p.nodeless {
+		if p.result.isSymbol(object.id) {
 			flags |= InGlobal
 		} else {
 			flags |= OnStack | Read | Modified
 		}
 	}
 	if p.forged {
-		flags |= flagsOf(IntToPtr, cause(Forged, ir.NoID))
+		flags |= IntToPtr | escapedFlags
 	}
 	return flags
 }
 
-func flagsOf(flags Flags, why dsgraph.Cause) Flags {
-	if flags &= PtrToInt<<1 - 1; why.Kind != dsgraph.NoCause {
-		flags |= External | Incomplete | Unknown
+// flagsOf returns the flags of a node that classic DSA has.
+func flagsOf(h solve.Home) Flags {
+	const classic = OnStack | OnHeap | InGlobal | Read | Modified | Array | Folded | IntToPtr | PtrToInt | escapedFlags
+	flags := h.Context().Flags & classic
+	if h.Escaped() {
+		flags |= escapedFlags
 	}
 	return flags
 }
 
 // Offset returns p + n.
 func (p Pointer) Offset(n int64) Pointer {
-	p.homes, p.direct = slices.Clone(p.homes), slices.Clone(p.direct)
+	p.homes = slices.Clone(p.homes)
 	for i := range p.homes {
-		p.homes[i].Offsets = p.homes[i].Add(dsgraph.At(n))
+		p.homes[i].Offsets = p.homes[i].Add(memory.At(n))
 	}
-	for i := range p.direct {
-		p.direct[i].Offsets = p.direct[i].Add(dsgraph.At(n))
+	p.nodeless = slices.Clone(p.nodeless)
+	for i := range p.nodeless {
+		p.nodeless[i].Offsets = p.nodeless[i].Add(memory.At(n))
 	}
 	return p
 }
 
 // Load returns where the pointer that is stored at p may point.
 func (p Pointer) Load() Pointer {
-	q := Pointer{r: p.r, forged: p.forged}
-	if p.r == nil {
-		return q
-	}
-	for _, d := range p.direct {
-		if body, _ := p.r.m.Instr(d.id); body != nil {
-			q.addValue(p.r.symbols[body.ID].function, int32(d.id-body.First))
+	r := p.result
+	loaded := Pointer{result: r, forged: p.forged}
+	for _, object := range p.nodeless {
+		if fn := r.functionAt(object.id); fn != nil { // a variable
+			loaded.addRefs(fn, fn.PointerOf(ir.Value{Kind: ir.InstrValue, N: int64(object.id - fn.Body.First)}))
 		}
 	}
-	seen := map[home]bool{}
-	// follow reports whether h has a link that all callers' links were unified with.
-	follow := func(h home) (complete bool) {
-		q.forged = q.forged || h.node().Escaped()
-		for s := range h.node().Overlapping(dsgraph.Span{Offsets: h.Offsets, Size: int32(p.r.m.Layout.PointerSize)}) {
-			q.forged = q.forged || s.Role&dsgraph.Forges != 0 && s.Link.Node == 0
-			if to := homeOf(h.g, s.Link.Place(dsgraph.Offsets{})); s.Link.Node != 0 && !seen[to] {
-				seen[to], q.homes = true, append(q.homes, to)
-			}
-			complete = complete || s.Role&dsgraph.Wants != 0 && h.Exact()
-		}
-		return complete
-	}
+	seen := map[solve.Home]bool{}
 	for _, h := range p.homes {
-		if !follow(h) {
-			for _, above := range p.r.ascend([]home{h}) {
-				follow(above.home)
-			}
+		if loaded.addLinks(h, seen) {
+			continue
+		}
+		for _, above := range r.solution.Ascend(h) {
+			loaded.addLinks(above.Home, seen)
 		}
 	}
-	return q
+	return loaded
+}
+
+// addLinks adds the targets of the pointers at a place. It reports whether those are all: if the
+// graph's own code loads the pointer, then what any caller stores there was unified with its link.
+func (p *Pointer) addLinks(h solve.Home, seen map[solve.Home]bool) (complete bool) {
+	if h.Own().Escaped() {
+		p.forged = true
+	}
+	for slot := range h.Own().Overlapping(h.Bytes(int32(p.result.module.Layout.PointerSize))) {
+		if slot.Link.Node == 0 {
+			p.forged = p.forged || slot.Role&dsgraph.Forges != 0
+			continue
+		}
+		target := solve.HomeOf(h.Graph, slot.Link.Place(memory.Offsets{}))
+		if !seen[target] {
+			seen[target] = true
+			p.homes = append(p.homes, target)
+		}
+		complete = complete || slot.Role&dsgraph.Wants != 0 && h.Exact()
+	}
+	return complete
 }

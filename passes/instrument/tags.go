@@ -5,14 +5,14 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/dsa-analysis/dsa/dsgraph"
+	"github.com/dsa-analysis/dsa/dsgraph/memory"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
 // A scalar is a type that has tags: one for its first byte, and one for the others. That is enough
 // to tell when two scalars overlap without coinciding.
 type scalar struct {
-	dsgraph.Scalar
+	memory.Scalar
 	size        int64
 	first, rest byte
 }
@@ -25,17 +25,17 @@ const widestInt = 16
 // expected tag passes both that tag and a byte without a type.
 var scalars = func() []*scalar {
 	all := []*scalar{
-		{Scalar: dsgraph.Half, size: 2},
-		{Scalar: dsgraph.BFloat, size: 2},
-		{Scalar: dsgraph.Float, size: 4},
-		{Scalar: dsgraph.Double, size: 8},
-		{Scalar: dsgraph.FP80, size: 10},
-		{Scalar: dsgraph.FP128, size: 16},
-		{Scalar: dsgraph.PPCFP128, size: 16},
-		{Scalar: dsgraph.Pointer, size: 8},
+		{Scalar: memory.Half, size: 2},
+		{Scalar: memory.BFloat, size: 2},
+		{Scalar: memory.Float, size: 4},
+		{Scalar: memory.Double, size: 8},
+		{Scalar: memory.FP80, size: 10},
+		{Scalar: memory.FP128, size: 16},
+		{Scalar: memory.PPCFP128, size: 16},
+		{Scalar: memory.Pointer, size: 8},
 	}
 	for size := 1; size <= widestInt; size++ {
-		all = append(all, &scalar{Scalar: dsgraph.Int(8 * size), size: int64(size)})
+		all = append(all, &scalar{Scalar: memory.Int(8 * size), size: int64(size)})
 	}
 	var tag byte
 	next := func() byte {

@@ -5,7 +5,7 @@ import (
 	"sort"
 
 	"github.com/dsa-analysis/dsa/analysis"
-	"github.com/dsa-analysis/dsa/dsgraph"
+	"github.com/dsa-analysis/dsa/dsgraph/memory"
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/passes/source"
 )
@@ -108,7 +108,7 @@ func (h *heap) infer(a *Allocation, assigned *ir.DebugType) {
 	}
 }
 
-func isChar(f analysis.Field) bool { return f.Type == dsgraph.Int(8) }
+func isChar(f analysis.Field) bool { return f.Type == memory.Int(8) }
 
 // divides reports whether an object of a size, or -1, can be made of t.
 func (t *Type) divides(size int64) bool {
@@ -177,7 +177,7 @@ func (t *Type) holds(offset int64, f analysis.Field) bool {
 			return offset < t.Extent && f.Size*2 <= t.Extent
 		case offset != 0 || f.Type.IsInt():
 			return offset == 0 && f.Size >= t.Extent || isChar(f) && offset < t.Extent
-		case f.Type == dsgraph.Pointer:
+		case f.Type == memory.Pointer:
 			return t.Pointers != nil
 		default:
 			return t.ID >= floatID && f.Size <= t.Extent && f.Size*2 > t.Extent

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dsa-analysis/dsa/dsgraph"
+	"github.com/dsa-analysis/dsa/dsgraph/memory"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
@@ -102,15 +102,15 @@ func (tb *table) integer(size int64) *Type {
 }
 
 // scalar returns the type of some bytes that the program uses as s.
-func (tb *table) scalar(s dsgraph.Scalar, size int64) *Type {
+func (tb *table) scalar(s memory.Scalar, size int64) *Type {
 	switch {
-	case s == dsgraph.Pointer:
+	case s == memory.Pointer:
 		return tb.pointer()
 	case s.IsInt():
 		return tb.integer(size)
-	case s == dsgraph.FP80 && tb.m.Layout.PointerSize == 4:
+	case s == memory.FP80 && tb.m.Layout.PointerSize == 4:
 		return tb.float(12)
-	case s == dsgraph.FP80:
+	case s == memory.FP80:
 		return tb.float(16)
 	default:
 		return tb.float(size)

@@ -1,7 +1,7 @@
 package typesafety
 
 import (
-	"github.com/dsa-analysis/dsa/dsgraph"
+	"github.com/dsa-analysis/dsa/dsgraph/memory"
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/passes/source"
 )
@@ -24,7 +24,7 @@ func (l Label) String() string {
 	return [...]string{"", "character-access", "union-member", "storage-reuse", "abi-coercion", "merged-access"}[l]
 }
 
-var fragment = dsgraph.Fragment.String()
+var fragment = memory.Fragment.String()
 
 // A Labeller labels the findings of one module. It may be used from many goroutines.
 type Labeller struct {

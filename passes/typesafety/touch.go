@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/dsa-analysis/dsa/analysis"
-	"github.com/dsa-analysis/dsa/dsgraph"
+	"github.com/dsa-analysis/dsa/dsgraph/memory"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
@@ -46,7 +46,7 @@ type visit struct {
 // A touch stands for the accesses that give one slot, an offset from a pointer, one type.
 type touch struct {
 	offset int32
-	scalar dsgraph.Scalar
+	scalar memory.Scalar
 	at     ir.ID // the likeliest of them
 	stride int32
 	count  uint16 // of them
@@ -64,14 +64,14 @@ func (t touch) use() Use {
 	return Use{At: t.at, Type: t.scalar.String(), Offset: int64(t.offset), Size: int64(t.size)}
 }
 
-func scalarOf(t *ir.Type) dsgraph.Scalar {
+func scalarOf(t *ir.Type) memory.Scalar {
 	switch t.Kind {
 	case ir.TypeInt:
-		return dsgraph.Int(int(t.Bits))
+		return memory.Int(int(t.Bits))
 	case ir.TypeFloat:
-		return dsgraph.Half + dsgraph.Scalar(t.Float)
+		return memory.Half + memory.Scalar(t.Float)
 	default:
-		return dsgraph.Pointer
+		return memory.Pointer
 	}
 }
 

@@ -1,0 +1,138 @@
+package lower
+
+import "github.com/dsa-analysis/dsa/dsgraph/memory"
+
+// A Ref is one way in which a value may be an address: Root + Base + Inner.
+//
+// If Bound is not 0, the ref points into a member array. The array starts at Root + Base and has
+// Bound bytes, Inner is the offset in it, and a variable index stays inside it. With
+//
+//	struct user { int id; char name[16]; double score; } *u;
+//
+// &u->name[i] has the root u, the base 4, the bound 16, and any inner offset.
+type Ref struct {
+	Root        RootID
+	Base, Inner memory.Offsets
+	Bound       int32 // memory.Far for an array without an end
+	Sealed      bool  // not even a constant offset leaves the array; see model.Container
+}
+
+// IsComputed reports whether r stands for a computed integer, and has no root.
+func (r Ref) IsComputed() bool { return r.Root == Computed }
+
+// Exact reports whether r has one offset from its root.
+func (r Ref) Exact() bool { return r.Base.Exact() && r.Inner.Exact() }
+
+// Bounded reports whether r points into a member array.
+func (r Ref) Bounded() bool { return r.Bound != 0 }
+
+// Length returns the bytes of r's array, which may be memory.Infinity.
+func (r Ref) Length() int64 {
+	if r.Bound == memory.Far {
+		return memory.Infinity
+	}
+	return int64(r.Bound)
+}
+
+// Inside returns the offsets that r may have in its array, the one just behind its end too.
+func (r Ref) Inside() memory.Offsets {
+	if !r.Bounded() {
+		return r.Inner
+	}
+	if inside, ok := r.Inner.Within(0, r.Length()); ok {
+		return inside
+	}
+	return r.Inner
+}
+
+// Offsets returns all offsets that r may have from its root.
+func (r Ref) Offsets() memory.Offsets { return r.Base.Add(r.Inside()) }
+
+// unbounded returns r as it would be if nothing kept it in an array.
+func (r Ref) unbounded() Ref { return Ref{Root: r.Root, Base: r.Base.Add(r.Inner)} }
+
+// enter returns r as the start of an array of some bytes.
+func (r Ref) enter(size int32) Ref {
+	start := r.Inner
+	if inside, ok := start.Within(0, r.Length()-1); ok && r.Bounded() {
+		start = inside
+	}
+	return Ref{Root: r.Root, Base: r.Base.Add(start), Bound: size}
+}
+
+// seal returns r as the start of a part of a container.
+func (r Ref) seal(size int32) Ref {
+	r = r.enter(size)
+	r.Sealed = true
+	return r
+}
+
+// add returns r plus some offsets. If all of them lead out of its array, r loses its bound.
+func (r Ref) add(o memory.Offsets) Ref {
+	if r.Root == Computed {
+		return r
+	}
+	// Two variable indices are kept apart, in Base and Inner, since one stride cannot describe both.
+	if !r.Bounded() && (r.Base.Exact() || o.Exact() && r.Inner.Exact()) {
+		r.Base = r.Base.Add(o)
+		return r
+	}
+	r.Inner = r.Inner.Add(o)
+	leaves := r.Inner.High() < 0 || r.Inner.Low() > r.Length()
+	if leaves && r.Bounded() && !r.Sealed {
+		return r.unbounded()
+	}
+	return r
+}
+
+// boundedAlike reports whether two refs lie in arrays of one size and kind, or both in none.
+func (r Ref) boundedAlike(other Ref) bool { return r.Bound == other.Bound && r.Sealed == other.Sealed }
+
+// covers reports whether r stands for every address that another ref of the same root stands for.
+func (r Ref) covers(other Ref) bool {
+	if r.boundedAlike(other) && r.Base.Join(other.Base) == r.Base && r.Inner.Join(other.Inner) == r.Inner {
+		return true
+	}
+	isPlain := !r.Bounded() && r.Inner == memory.Offsets{}
+	return isPlain && r.Base.Join(other.unbounded().Base) == r.Base
+}
+
+// widen returns a ref that covers r and another of the same root. Where r had to grow, the result
+// has no end, so that a pointer that walks in a loop stops changing.
+func (r Ref) widen(other Ref) Ref {
+	if r.Bounded() && r.boundedAlike(other) {
+		r.Base = r.Base.Widen(other.Base)
+		r.Inner = r.Inner.Widen(other.Inner)
+		return r
+	}
+	return Ref{Root: r.Root, Base: r.unbounded().Base.Widen(other.unbounded().Base)}
+}
+
+// addRef adds r to a set, unless the set covers it. With widen, r is folded into the first ref of
+// the same root, if there is one.
+func addRef(set []Ref, r Ref, widen bool) []Ref {
+	first := -1
+	for i, old := range set {
+		if old.Root != r.Root {
+			continue
+		}
+		if old == r || old.covers(r) {
+			return set
+		}
+		if first < 0 {
+			first = i
+		}
+	}
+	if !widen || first < 0 {
+		return append(set, r)
+	}
+	wide := set[first].widen(r)
+	set[first] = wide
+	kept := set[:first+1]
+	for _, old := range set[first+1:] {
+		if old.Root != r.Root || !wide.covers(old) {
+			kept = append(kept, old)
+		}
+	}
+	return kept
+}

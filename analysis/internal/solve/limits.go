@@ -1,0 +1,42 @@
+package solve
+
+import (
+	"github.com/dsa-analysis/dsa/analysis/internal/lower"
+	"github.com/dsa-analysis/dsa/dsgraph"
+)
+
+// Limits keep the cost of an analysis near linear. Past each one the analysis tells less apart,
+// which is sound, so any values that are not negative give true results.
+type Limits struct {
+	Lower lower.Limits
+	Graph dsgraph.Limits
+
+	// Targets is how many functions a pointer may have while each call through it gets clones of
+	// its own. With more, those calls share one clone of each function.
+	Targets int
+	// Clones is the like limit on the calls through one pointer, times its targets.
+	Clones int
+	// Instances is how many calls of one instruction the clones in the globals graph may bring in
+	// before they are fused. Without it, a function that calls itself through a pointer would bring
+	// in new ones for ever.
+	Instances int
+
+	// Climbs is how many sets of offsets a query tells apart in one node of a caller.
+	Climbs int
+	// Pairs is how many pairs of places an alias query follows up through the callers. After that
+	// it no longer matches their contexts.
+	Pairs int
+}
+
+// DefaultLimits returns the limits that suit real programs.
+func DefaultLimits() Limits {
+	return Limits{
+		Lower:     lower.DefaultLimits(),
+		Graph:     dsgraph.DefaultLimits(),
+		Targets:   48,
+		Clones:    4096,
+		Instances: 24,
+		Climbs:    8,
+		Pairs:     4096,
+	}
+}
