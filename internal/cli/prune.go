@@ -1,18 +1,16 @@
 package cli
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
-	"github.com/dsa-analysis/dsa/internal/outfile"
+	"github.com/dsa-analysis/dsa/internal/input"
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/passes/prune"
 	"github.com/dsa-analysis/dsa/passes/source"
@@ -20,72 +18,133 @@ import (
 
 func (a *app) pruneCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "prune INPUT -o OUT",
+		Use:   "prune INPUT... -o OUT",
 		Short: "Remove the registrations that a run-time tracker does not need",
 		Long: `Prune takes a module that is instrumented for a run-time tracker, and removes each
 registration that no look-up can need. For SAFECode it also completes checks.
+Several inputs are linked into one module. One that calls no tracker is written as it is.
 
 The summary goes to standard output, or to standard error if the module does (-o -).`,
 		Example: `  dsa prune prog.ll -o pruned.ll
+  dsa prune main.bc halo.bc -o pruned.bc
   dsa prune prog.ll --dry-run --list
   dsa prune prog.ll -o pruned.ll --sink 'shmem_*'
   dsa prune prog.ll -o pruned.ll --tracker my.tracker`,
 		Annotations: map[string]string{writesIR: ""},
 	}
-	p, flags := a.programFlags(cmd), cmd.Flags()
-	path := flags.StringP("output", "o", "", "write the pruned module to `FILE`; - is standard output")
-	name := flags.String("tracker", "", "the tracker: "+strings.Join(prune.Builtins(), ", ")+" or a `FILE` that describes one (default: from its calls)")
-	sinks := sinkFlag(cmd)
-	dryRun := flags.Bool("dry-run", false, "write only the summary")
-	list := flags.Bool("list", false, "in text, list each call with the reason that it stays or goes")
-	format := choiceFlag(cmd, "format", "format of the summary", "text", "json")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if *path == "" && !*dryRun {
-			return usageError(cmd, errors.New("name the output with -o, or give --dry-run"))
-		}
-		tracker, err := readTracker(*name)
-		if err != nil {
-			return err
-		}
-		opts, err := p.options()
-		if err != nil {
-			return err
-		}
-		m, err := p.load(cmd.Context(), args)
-		if err != nil {
-			return err
-		}
-		if tracker == nil {
-			if tracker, err = prune.Recognize(m); err != nil {
-				return fmt.Errorf("%w: name its tracker with --tracker", err)
-			}
-		}
-		if opts, err = tracker.Options(m, opts); err != nil {
-			return err
-		}
-		r, err := p.solve(cmd.Context(), m, opts)
-		if err != nil {
-			return err
-		}
-		defer a.phase("prune")()
-		plan, err := prune.New(r, tracker, *sinks)
-		if err != nil {
-			return err
-		}
-		summary := &output{path: "-"}
-		if !*dryRun {
-			if err := outfile.Write(*path, plan.Write); err != nil {
-				return err
-			}
-			if *path == "-" {
-				summary.path = os.Stderr.Name()
-			}
-		}
-		result := newPruned(m, tracker, plan, *list || *format == "json")
-		result.Closed = r.Closed()
-		return summary.writeAs(*format, result, result.writeText)
-	}
+	p := &pruner{program: a.programFlags(cmd), sinks: sinkFlag(cmd)}
+	flags := cmd.Flags()
+	flags.StringVarP(&p.path, "output", "o", "", "write the pruned module to `FILE`; - is standard output")
+	flags.StringVar(&p.tracker, "tracker", "",
+		"the tracker: "+strings.Join(prune.Builtins(), ", ")+" or a `FILE` that describes one (default: from its calls)")
+	flags.BoolVar(&p.dryRun, "dry-run", false, "write only the summary")
+	flags.BoolVar(&p.list, "list", false, "in text, list each call with the reason that it stays or goes")
+	p.format = choiceFlag(cmd, "format", "format of the summary", "text", "json")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return p.run(cmd.Context(), args) }
 	return cmd
+}
+
+// A pruner is the flags of dsa prune.
+type pruner struct {
+	*program
+	path    string
+	tracker string
+	sinks   *[]string
+	dryRun  bool
+	list    bool
+	format  *string
+}
+
+func (p *pruner) run(ctx context.Context, inputs []string) error {
+	if p.path == "" && !p.dryRun {
+		return usageError(p.cmd, errors.New("name the output with -o, or give --dry-run"))
+	}
+	for _, name := range inputs {
+		if len(inputs) > 1 && !p.dryRun && input.Spare(name, p.path) != nil {
+			return fmt.Errorf("%s would be replaced by all inputs, linked: name another file with -o", name)
+		}
+	}
+	tracker, err := readTracker(p.tracker)
+	if err != nil {
+		return err
+	}
+	m, err := p.loadAsOneFile(ctx, inputs)
+	if err != nil {
+		return err
+	}
+	if tracker == nil {
+		tracker, err = prune.Recognize(m)
+		if err != nil && !errors.Is(err, prune.ErrNoTracker) {
+			return fmt.Errorf("%w: name its tracker with --tracker", err)
+		}
+	}
+	if tracker == nil || !tracker.UsedBy(m) {
+		return p.passThrough(ctx, m, tracker)
+	}
+	return p.prune(ctx, m, tracker)
+}
+
+// loadAsOneFile loads the inputs as a module that can be rewritten.
+func (p *program) loadAsOneFile(ctx context.Context, inputs []string) (*ir.Module, error) {
+	m, err := p.load(ctx, inputs)
+	if err != nil || len(m.Files) == 1 {
+		return m, err
+	}
+	linked, err := p.input.Link(ctx, m.Files)
+	if err != nil {
+		return nil, err
+	}
+	return p.parse(ctx, linked)
+}
+
+// passThrough writes a module as it is. A build may prune each of its files, and some call no tracker.
+func (p *pruner) passThrough(ctx context.Context, m *ir.Module, tracker *prune.Tracker) error {
+	summary := newPruned()
+	summary.untracked = true
+	if tracker != nil {
+		summary.Tracker = tracker.Name
+	}
+	return p.write(ctx, summary, func(w io.Writer) error { return m.Files[0].Rewrite(w, nil) })
+}
+
+func (p *pruner) prune(ctx context.Context, m *ir.Module, tracker *prune.Tracker) error {
+	opts, err := p.options()
+	if err != nil {
+		return err
+	}
+	opts, err = tracker.Options(m, opts)
+	if err != nil {
+		return err
+	}
+	r, err := p.solve(ctx, m, opts)
+	if err != nil {
+		return err
+	}
+
+	defer p.app.phase("prune")()
+	plan, err := prune.New(r, tracker, *p.sinks)
+	if err != nil {
+		return err
+	}
+	summary := newPruned()
+	summary.Tracker = tracker.Name
+	summary.Closed = r.Closed()
+	summary.listed = p.list || *p.format == "json"
+	summary.addPlan(source.New(m), plan)
+	return p.write(ctx, summary, plan.Write)
+}
+
+func (p *pruner) write(ctx context.Context, summary *pruned, writeIR func(io.Writer) error) error {
+	out := &output{path: "-"}
+	if !p.dryRun {
+		if err := p.input.WriteModule(ctx, p.path, writeIR); err != nil {
+			return err
+		}
+		if p.path == "-" {
+			out.path = os.Stderr.Name()
+		}
+	}
+	return out.writeAs(*p.format, summary, summary.writeText)
 }
 
 // sinkFlag adds --sink.
@@ -103,122 +162,4 @@ func readTracker(name string) (*prune.Tracker, error) {
 		return nil, fmt.Errorf("--tracker takes %s or a file: %w", strings.Join(prune.Builtins(), ", "), err)
 	}
 	return prune.Parse(name, string(text))
-}
-
-// pruned is the result of dsa prune.
-type pruned struct {
-	Tracker       string        `json:"tracker"`
-	Closed        bool          `json:"closed"` // outside code touches only what it is handed
-	Registrations int           `json:"registrations"`
-	Removed       int           `json:"removed"`
-	Summary       []ruleCount   `json:"summary"`
-	Calls         []prunedCall  `json:"calls"`
-	Outliving     []stackObject `json:"outliving"`
-
-	listed bool // Calls is filled in
-}
-
-type verdictOnCall struct {
-	Kind   prune.Kind   `json:"kind"`
-	Action prune.Action `json:"action"`
-	Rule   prune.Rule   `json:"rule"`
-}
-
-type ruleCount struct {
-	verdictOnCall
-	Count int `json:"count"`
-}
-
-type prunedCall struct {
-	Line int `json:"line"` // of the IR
-	verdictOnCall
-	Object   string           `json:"object,omitempty"`
-	Location source.Location  `json:"location"`
-	Because  *source.Location `json:"because,omitempty"`
-}
-
-type stackObject struct {
-	Object   string          `json:"object,omitempty"`
-	Location source.Location `json:"location"`
-}
-
-func newPruned(m *ir.Module, tracker *prune.Tracker, plan *prune.Plan, listed bool) *pruned {
-	p := &pruned{Tracker: tracker.Name, Summary: []ruleCount{}, Calls: []prunedCall{}, Outliving: []stackObject{}, listed: listed}
-	names, counts := source.New(m), map[verdictOnCall]int{}
-	for _, d := range plan.Decisions {
-		v := verdictOnCall{d.Kind, d.Rule.Action(), d.Rule}
-		counts[v]++
-		if d.Kind.Registers() {
-			p.Registrations++
-			if v.Action == prune.Removed {
-				p.Removed++
-			}
-		}
-		if listed {
-			p.Calls = append(p.Calls, newPrunedCall(names, d, v))
-		}
-	}
-	for v, n := range counts {
-		p.Summary = append(p.Summary, ruleCount{v, n})
-	}
-	slices.SortFunc(p.Summary, func(a, b ruleCount) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Rule, b.Rule)) })
-	for _, site := range plan.Outliving {
-		p.Outliving = append(p.Outliving, stackObject{names.Object(site).Name, names.Locate(site)})
-	}
-	return p
-}
-
-func newPrunedCall(names *source.Names, d prune.Decision, v verdictOnCall) prunedCall {
-	c := prunedCall{Line: names.LocateIR(d.At).Line, verdictOnCall: v, Location: names.Locate(d.At)}
-	if d.Site != ir.NoID {
-		c.Object = names.Object(d.Site).Name
-		// The calls that register variables have no line of their own.
-		if d.Kind == prune.Stack || d.Kind == prune.Global {
-			if declared := names.Locate(d.Site); !declared.IR {
-				c.Location = declared
-			}
-		}
-	}
-	if d.Because != ir.NoID {
-		c.Because = new(names.Locate(d.Because))
-	}
-	return c
-}
-
-func (p *pruned) writeText(w io.Writer) error {
-	for _, c := range p.Calls {
-		line := fmt.Sprintf("%s: %s %s: %s", c.Location, strings.TrimSpace(c.Kind.String()+" "+c.Object), c.Action, c.Rule.Meaning())
-		if c.Because != nil {
-			line += fmt.Sprintf(" (%s)", c.Because)
-		}
-		fmt.Fprintln(w, source.Printable(line))
-	}
-	if len(p.Calls) > 0 {
-		fmt.Fprintln(w)
-	}
-	fmt.Fprintf(w, "%s: removed %d of %d registrations\n", source.Printable(p.Tracker), p.Removed, p.Registrations)
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, s := range p.Summary {
-		fmt.Fprintf(table, "  %s\t%s\t%5d\t%s\t%s\n", s.Kind, s.Action, s.Count, s.Rule, s.Rule.Meaning())
-	}
-	err := table.Flush()
-	p.writeOutliving(w)
-	if !p.Closed && slices.ContainsFunc(p.Summary, func(s ruleCount) bool { return s.Rule == prune.Escapes }) {
-		fmt.Fprintln(w, "Outside code may use this module's symbols. If it is the whole program, --whole-program removes more.")
-	}
-	return err
-}
-
-func (p *pruned) writeOutliving(w io.Writer) {
-	const few = 5
-	if len(p.Outliving) > 0 {
-		fmt.Fprintf(w, "Stack objects that can outlive their frame: %d\n", len(p.Outliving))
-	}
-	for i, o := range p.Outliving {
-		if i == few && !p.listed {
-			fmt.Fprintf(w, "  and %d more, which --list shows\n", len(p.Outliving)-few)
-			return
-		}
-		fmt.Fprintf(w, "  %s\n", source.Printable(o.Location.String()+": "+cmp.Or(o.Object, "a variable")+" in "+o.Location.Function))
-	}
 }

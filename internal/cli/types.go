@@ -24,7 +24,8 @@ are inferred. The yaml format is the type file that TypeART's runtime loads.`,
   dsa types prog.ll --format json
   dsa types prog.ll -o typeart-types.yaml`,
 	}
-	p, out := a.programFlags(cmd), outputFlag(cmd)
+	p := a.programFlags(cmd)
+	out := outputFlag(cmd)
 	format := out.formatFlag(cmd, "text", "json", "yaml")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		r, err := p.analyze(cmd.Context(), args)
@@ -80,6 +81,7 @@ type allocationEntry struct {
 	Type     int32           `json:"type"`
 	TypeName string          `json:"typeName"`
 	Count    *int64          `json:"count"` // null if it is not a constant
+	Cookie   int64           `json:"cookie,omitempty"`
 	Evidence layout.Evidence `json:"evidence"`
 	Location source.Location `json:"location"`
 }
@@ -87,33 +89,41 @@ type allocationEntry struct {
 func newTypeList(names *source.Names, db *layout.Database) *typeList {
 	l := &typeList{Types: make([]typeEntry, len(db.Types)), Allocations: make([]allocationEntry, len(db.Allocations))}
 	for i, t := range db.Types {
-		e := typeEntry{
-			ID: t.ID, Kind: t.Kind, Name: t.Name, Mangled: t.Mangled, Extent: t.Extent, Opaque: t.Opaque, Length: t.Length,
-			Padding: t.Padding(), Pointers: t.Pointers, MorePointers: t.MorePointers,
-		}
-		if t.Elem != nil {
-			e.Element = t.Elem.ID
-		}
-		for _, m := range t.Members {
-			e.Members = append(e.Members, memberEntry{m.Name, m.Offset, m.Type.Extent, m.Type.ID, m.Type.Name})
-		}
-		l.Types[i] = e
+		l.Types[i] = newTypeEntry(t)
 	}
 	for i, a := range db.Allocations {
-		file, span := names.Module().Span(a.Site.At)
-		e := allocationEntry{
-			Line: int(span.Line), Class: a.Site.Class.String(), Name: a.Name, Type: a.Type.ID, TypeName: a.Type.Name,
-			Evidence: a.Evidence, Location: names.Locate(a.Site.At),
-		}
-		if len(names.Module().Files) > 1 {
-			e.File = file.Name
-		}
-		if a.Count >= 0 {
-			e.Count = &a.Count
-		}
-		l.Allocations[i] = e
+		l.Allocations[i] = newAllocationEntry(names, a)
 	}
 	return l
+}
+
+func newTypeEntry(t *layout.Type) typeEntry {
+	e := typeEntry{
+		ID: t.ID, Kind: t.Kind, Name: t.Name, Mangled: t.Mangled, Extent: t.Extent, Opaque: t.Opaque, Length: t.Length,
+		Padding: t.Padding(), Pointers: t.Pointers, MorePointers: t.MorePointers,
+	}
+	if t.Elem != nil {
+		e.Element = t.Elem.ID
+	}
+	for _, m := range t.Members {
+		e.Members = append(e.Members, memberEntry{m.Name, m.Offset, m.Type.Extent, m.Type.ID, m.Type.Name})
+	}
+	return e
+}
+
+func newAllocationEntry(names *source.Names, a layout.Allocation) allocationEntry {
+	file, span := names.Module().Span(a.Site.At)
+	e := allocationEntry{
+		Line: int(span.Line), Class: a.Site.Class.String(), Name: a.Name, Type: a.Type.ID, TypeName: a.Type.Name,
+		Cookie: a.Cookie, Evidence: a.Evidence, Location: names.Locate(a.Site.At),
+	}
+	if len(names.Module().Files) > 1 {
+		e.File = file.Name
+	}
+	if a.Count >= 0 {
+		e.Count = &a.Count
+	}
+	return e
 }
 
 func (l *typeList) writeText(w io.Writer) error {
@@ -123,18 +133,27 @@ func (l *typeList) writeText(w io.Writer) error {
 		}
 	}
 	for _, a := range l.Allocations {
-		count, evidence := "?", ""
-		if a.Count != nil {
-			count = strconv.FormatInt(*a.Count, 10)
-		}
-		if a.Evidence != layout.Declared && a.Evidence != layout.None {
-			evidence = " (" + string(a.Evidence) + ")"
-		}
-		object := strings.TrimSpace(a.Class + " " + a.Name)
-		fmt.Fprintln(w, source.Printable(a.Location.String()+": "+object+": "+count+" x "+a.TypeName+evidence))
+		fmt.Fprintln(w, source.Printable(a.String()))
 	}
 	_, err := fmt.Fprintf(w, "%d types, %d allocations\n", len(l.Types), len(l.Allocations))
 	return err
+}
+
+// String returns a line such as "a.c:3:9: heap *p: 4 x point (assigned)".
+func (a allocationEntry) String() string {
+	count := "?"
+	if a.Count != nil {
+		count = strconv.FormatInt(*a.Count, 10)
+	}
+	object := strings.TrimSpace(a.Class + " " + a.Name)
+	line := fmt.Sprintf("%s: %s: %s x %s", a.Location, object, count, a.TypeName)
+	if a.Cookie > 0 {
+		line += fmt.Sprintf(" behind a cookie of %d bytes", a.Cookie)
+	}
+	if a.Evidence != layout.Declared && a.Evidence != layout.None {
+		line += " (" + string(a.Evidence) + ")"
+	}
+	return line
 }
 
 func (t *typeEntry) writeText(w io.Writer) {

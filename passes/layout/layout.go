@@ -9,14 +9,13 @@ package layout
 import (
 	"cmp"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/dsa-analysis/dsa/analysis"
+	"github.com/dsa-analysis/dsa/internal/parallel"
 	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/ir/srctype"
 	"github.com/dsa-analysis/dsa/passes/source"
 )
 
@@ -45,21 +44,32 @@ type Allocation struct {
 	Type     *Type  // never an array
 	Count    int64  // -1 if it is not a constant
 	Evidence Evidence
+
+	Cookie int64 // the bytes that new[] puts before the elements
+	Tail   *Tail // nil unless there is a cookie, or the struct has a flexible array member
+}
+
+// A Tail is an array that lies behind a header and runs to the end of its allocation. No one type
+// describes such an allocation, since the length of the array differs from call to call.
+type Tail struct {
+	Offset  int64
+	Element *Type
+	Header  *Type // the struct with the flexible member, or one that stands for the cookie
+	Bare    *Type // the header of an allocation that has no room for an element
 }
 
 // New returns the database of an analysed module.
 func New(r *analysis.Result, names *source.Names) *Database {
-	m, sites := r.Module(), r.Sites()
-	objects := make([]source.Object, len(sites))
-	uses := make([]typeUses, len(m.Globals))
-	inParallel(len(uses), func(i int) { uses[i] = findUses(r, m.Globals[i].Body) })
-	inParallel(len(sites), func(i int) { objects[i] = names.Object(sites[i].At) })
+	m := r.Module()
+	sites := r.Sites()
+	objects := parallel.Map(sites, func(site analysis.Site) source.Object { return names.Object(site.At) })
+	uses := parallel.Map(m.Globals, func(g ir.Global) typeUses { return findUses(r, g.Body) })
 
 	// The source types come first, so that the IR's structs can take their names.
 	h := heap{table: newTable(m), r: r, structs: map[ir.ID][]*Type{}}
 	for _, o := range objects {
-		if o.Type != nil {
-			h.ofDebug(o.Type)
+		if o.Declared != nil {
+			h.ofSource(o.Declared)
 		}
 	}
 	for _, u := range uses {
@@ -76,54 +86,55 @@ func New(r *analysis.Result, names *source.Names) *Database {
 		a := Allocation{Site: &sites[i], Name: objects[i].Name}
 		switch at := a.Site.At; {
 		case a.Site.Class == analysis.Heap:
-			h.infer(&a, objects[i].Type)
+			h.infer(&a, objects[i].Declared)
 		case a.Site.Class == analysis.Stack:
-			_, in := m.Instr(at)
-			h.declare(&a, in.Elem, objects[i].Type)
+			_, alloca := m.Instr(at)
+			h.declare(&a, alloca.Elem, objects[i].Declared)
 		case m.Globals[at].Defined && !strings.HasPrefix(m.Globals[at].Name, "llvm."):
-			h.declare(&a, m.Globals[at].Type, objects[i].Type)
+			h.declare(&a, m.Globals[at].Type, objects[i].Declared)
 		default:
 			continue
 		}
 		db.Allocations = append(db.Allocations, a)
 	}
 	db.Types = h.used(db.Allocations)
+
+	// The headers come last. So they are not listed, and take no id that another type would get.
+	for i := range db.Allocations {
+		if a := &db.Allocations[i]; a.Tail != nil {
+			h.addHeaders(a)
+		}
+	}
 	return db
 }
 
-// inParallel calls do with each number below n.
-func inParallel(n int, do func(i int)) {
-	const batch = 64
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for start := 0; start < n; start += batch {
-		group.Go(func() error {
-			for i := start; i < min(start+batch, n); i++ {
-				do(i)
-			}
-			return nil
-		})
-	}
-	_ = group.Wait() // no task fails
-}
-
 // declare gives a variable its source type, if that accounts for its size, and else its IR type.
-func (tb *table) declare(a *Allocation, id ir.TypeID, debug *ir.DebugType) {
-	a.Evidence, a.Type = Declared, nil
-	if debug != nil {
-		t := tb.ofDebug(debug)
-		elem, _ := t.Element()
-		size := tb.m.Type(id).Size
-		if !elem.Opaque && elem.Extent > 0 && (t.Extent == a.Site.Size || t.Kind == Array && t.Extent == 0 && size%elem.Extent == 0) {
-			a.Type = elem
-		}
-	}
-	if a.Type == nil {
+func (tb *table) declare(a *Allocation, id ir.TypeID, declared *srctype.Type) {
+	a.Evidence = Declared
+	if declared != nil && accountsFor(tb.ofSource(declared), a.Site.Size, tb.m.Type(id)) {
+		a.Type, _ = tb.ofSource(declared).Element()
+	} else {
 		a.Type, _ = tb.ofIR(id).Element()
 	}
-	if a.Count = -1; a.Site.Size >= 0 {
-		a.Count = a.Site.Size / max(a.Type.Extent, 1)
+	a.Count = countOf(a.Type, a.Site.Size)
+}
+
+// accountsFor reports whether a source type explains a variable of a size and an IR type.
+func accountsFor(t *Type, size int64, written *ir.Type) bool {
+	element, _ := t.Element()
+	if element.Opaque || element.Extent == 0 {
+		return false
 	}
+	variableLength := t.Kind == Array && t.Extent == 0
+	return t.Extent == size || variableLength && written.Size%element.Extent == 0
+}
+
+// countOf returns how many elements fit in a size. Both are -1 if they are not constants.
+func countOf(element *Type, size int64) int64 {
+	if size < 0 {
+		return -1
+	}
+	return size / max(element.Extent, 1)
 }
 
 // used returns the structs, unions and vectors, the types of the allocations, and the parts of all.
@@ -141,14 +152,17 @@ func (tb *table) used(allocations []Allocation) []*Type {
 		}
 	}
 	for _, t := range tb.byID {
-		if t.Kind != Builtin && t.Kind != Array && !t.Opaque {
+		if t.HasMembers() && !t.Opaque {
 			visit(t)
 		}
 	}
 	for _, a := range allocations {
 		visit(a.Type)
 	}
-	return slices.SortedFunc(maps.Keys(seen), func(a, b *Type) int {
-		return cmp.Or(cmp.Compare(min(a.ID, firstUser), min(b.ID, firstUser)), cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
-	})
+	return slices.SortedFunc(maps.Keys(seen), compareTypes)
+}
+
+func compareTypes(a, b *Type) int {
+	builtinFirst := cmp.Compare(min(a.ID, firstUserID), min(b.ID, firstUserID))
+	return cmp.Or(builtinFirst, cmp.Compare(a.Name, b.Name), cmp.Compare(a.ID, b.ID))
 }

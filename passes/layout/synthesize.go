@@ -14,28 +14,41 @@ func (h *heap) synthesize(fields []analysis.Field, size int64) *Type {
 	if len(fields) == 0 {
 		return nil
 	}
-	name, least, period := "", int64(0), int64(0)
+	var period int64 // the distance at which all fields repeat, or 0
 	for _, f := range fields {
 		period = gcd(period, f.Stride)
 	}
-	for _, f := range fields {
-		if record, offset := h.tagOf(f); record != "" && (offset == f.Offset || period > 0 && offset == modulo(f.Offset, period)) {
-			name, least = cmp.Or(name, record), max(least, offset+f.Size)
-		}
-	}
-	if t := h.uniform(fields, size); t != nil && (name == "" || least == t.Extent && size != least) {
-		return t
+	name, leastSize := h.taggedStruct(fields, period)
+
+	// Fields of one scalar type are an array of it, unless the tags say that they make a struct.
+	scalar := h.uniform(fields, size)
+	if scalar != nil && (name == "" || leastSize == scalar.Extent && size != leastSize) {
+		return scalar
 	}
 	s := h.periodic(fields, size, period)
 	if s == nil {
 		s = h.single(fields, size)
 	}
 	if s == nil {
-		return h.uniform(fields, size)
+		return scalar
 	}
 	s.Name = cmp.Or(name, "(inferred)")
-	s.shorten(least)
+	s.shorten(leastSize)
 	return h.intern(s)
+}
+
+// taggedStruct returns the struct that TBAA tags put at the start of an object or of each period,
+// if any, and the size that they show it to have at least.
+func (h *heap) taggedStruct(fields []analysis.Field, period int64) (name string, leastSize int64) {
+	for _, f := range fields {
+		record, offset := h.tagOf(f)
+		atStart := offset == f.Offset || period > 0 && offset == modulo(f.Offset, period)
+		if record != "" && atStart {
+			name = cmp.Or(name, record)
+			leastSize = max(leastSize, offset+f.Size)
+		}
+	}
+	return name, leastSize
 }
 
 func gcd(a, b int64) int64 {
@@ -48,7 +61,7 @@ func gcd(a, b int64) int64 {
 // uniform returns the scalar of which the fields make an array, or nil.
 func (h *heap) uniform(fields []analysis.Field, size int64) *Type {
 	t := h.scalar(fields[0].Type, fields[0].Size)
-	if t.Kind != Builtin || !t.divides(size) {
+	if t.Kind != Builtin || !t.makesUp(size) {
 		return nil
 	}
 	for _, f := range fields {
@@ -62,57 +75,61 @@ func (h *heap) uniform(fields []analysis.Field, size int64) *Type {
 // periodic returns the struct of which the fields make an array, or nil.
 func (h *heap) periodic(fields []analysis.Field, size, period int64) *Type {
 	s := &Type{Kind: Struct, Extent: period}
-	if !s.divides(size) {
+	if !s.makesUp(size) {
 		return nil
 	}
 	for _, f := range fields {
 		s.Members = append(s.Members, Member{Offset: modulo(f.Offset, period), Type: h.scalar(f.Type, f.Size)})
 	}
-	return s.disjoint()
+	return s.ifDisjoint()
 }
 
 // single returns the one struct that holds the fields, with an array for each that repeats, or nil.
 func (h *heap) single(fields []analysis.Field, size int64) *Type {
 	s := &Type{Kind: Struct, Extent: size}
-	end, align := int64(0), int64(1)
+	var end int64
+	align := int64(1)
 	for i, f := range fields {
 		t := h.scalar(f.Type, f.Size)
-		if f.Offset < 0 || f.Offset > maxExtent || t.Extent == 0 || f.Stride != 0 && f.Stride != t.Extent {
+		hasGaps := f.Stride != 0 && f.Stride != t.Extent
+		if f.Offset < 0 || f.Offset > maxExtent || t.Extent == 0 || hasGaps {
 			return nil
 		}
-		if f.Offset < end && f.Stride == 0 && s.Members[len(s.Members)-1].Type.Elem == t {
-			continue // an element of the array before it
+		if f.Offset < end && f.Stride == 0 && s.lastMember().Type.Elem == t {
+			continue // it is an element of the array before it
 		}
 		align = max(align, 1<<bits.TrailingZeros64(uint64(t.Extent)))
 		if f.Stride != 0 {
-			t = h.array(t, length(fields[i:], size))
+			t = h.array(t, repetitions(fields[i:], size))
 		}
-		s.Members, end = append(s.Members, Member{Offset: f.Offset, Type: t}), f.Offset+t.Extent
+		s.Members = append(s.Members, Member{Offset: f.Offset, Type: t})
+		end = f.Offset + t.Extent
 	}
 	if size < 0 {
 		s.Extent = (end + align - 1) / align * align
 	}
-	return s.disjoint()
+	return s.ifDisjoint()
 }
 
-// length returns how often the first of the fields occurs: as often as is known, or else as fits
-// before one of another type or the end. It is 0 if there is no end.
-func length(fields []analysis.Field, size int64) int64 {
-	f := fields[0]
-	if f.Count > 0 {
-		return f.Count
+// repetitions returns how often the first of the fields occurs: as often as is known, or else as
+// fits before a field of another type or the end of the object. It is 0 if there is no end.
+func repetitions(fields []analysis.Field, size int64) int64 {
+	first := fields[0]
+	if first.Count > 0 {
+		return first.Count
 	}
-	if i := slices.IndexFunc(fields, func(g analysis.Field) bool { return g.Type != f.Type }); i >= 0 {
-		size = fields[i].Offset
+	end := size
+	if i := slices.IndexFunc(fields, func(f analysis.Field) bool { return f.Type != first.Type }); i >= 0 {
+		end = fields[i].Offset
 	}
-	return max(size-f.Offset, 0) / f.Stride
+	return max(end-first.Offset, 0) / first.Stride
 }
 
-// disjoint puts the members in order without repeats, and returns t unless they overlap.
-func (t *Type) disjoint() *Type {
-	slices.SortStableFunc(t.Members, func(a, b Member) int { return cmp.Compare(a.Offset, b.Offset) })
+// ifDisjoint puts the members in order without repeats. It returns t, or nil if they overlap.
+func (t *Type) ifDisjoint() *Type {
+	t.sortMembers()
 	t.Members = slices.Compact(t.Members)
-	end := int64(0)
+	var end int64
 	for _, m := range t.Members {
 		if m.Offset < end {
 			return nil
@@ -127,17 +144,17 @@ func (t *Type) disjoint() *Type {
 
 // shorten cuts a struct down to the shortest one, of at least so many bytes, that it repeats. An
 // unrolled loop accesses several elements in each step.
-func (t *Type) shorten(least int64) {
+func (t *Type) shorten(leastSize int64) {
 	for n := 2; n <= len(t.Members)/2; n++ {
 		times := int64(len(t.Members) / n)
 		extent := t.Extent / times
-		if len(t.Members)%n != 0 || t.Extent%times != 0 || extent < least {
+		if len(t.Members)%n != 0 || t.Extent%times != 0 || extent < leastSize {
 			continue
 		}
-		if slices.EqualFunc(t.Members[:len(t.Members)-n], t.Members[n:], func(a, b Member) bool {
-			return a.Type == b.Type && a.Offset+extent == b.Offset
-		}) {
-			t.Members, t.Extent = t.Members[:n], extent
+		repeats := func(a, b Member) bool { return a.Type == b.Type && a.Offset+extent == b.Offset }
+		if slices.EqualFunc(t.Members[:len(t.Members)-n], t.Members[n:], repeats) {
+			t.Members = t.Members[:n]
+			t.Extent = extent
 			return
 		}
 	}

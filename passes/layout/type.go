@@ -3,6 +3,8 @@ package layout
 import (
 	"cmp"
 	"slices"
+
+	"github.com/dsa-analysis/dsa/ir/srctype"
 )
 
 // Kind tells the kinds of type apart.
@@ -31,6 +33,8 @@ type Type struct {
 
 	Pointers     []int64 // the first [MaxPointers] offsets that hold a pointer
 	MorePointers bool    // there are others
+
+	source *srctype.Type // of a struct or union that the program declares
 }
 
 // MaxPointers bounds [Type.Pointers], which nested arrays multiply.
@@ -49,6 +53,9 @@ type Range struct {
 	Size   int64 `json:"size"`
 }
 
+// HasMembers reports whether t is a struct, a union or a vector.
+func (t *Type) HasMembers() bool { return t.Kind != Builtin && t.Kind != Array }
+
 // Element returns the innermost element of an array of any rank, and how many it has. Any other
 // type is its own element.
 func (t *Type) Element() (elem *Type, count int64) {
@@ -60,7 +67,7 @@ func (t *Type) Element() (elem *Type, count int64) {
 
 // Padding returns the bytes of a struct, union or vector that are in none of its members.
 func (t *Type) Padding() (gaps []Range) {
-	if t.Opaque || t.Kind == Builtin || t.Kind == Array {
+	if t.Opaque || !t.HasMembers() {
 		return nil
 	}
 	end := int64(0)
@@ -79,42 +86,60 @@ func (t *Type) Padding() (gaps []Range) {
 	return gaps
 }
 
-// flexible reports whether t is a struct that ends in an array of no fixed length.
-func (t *Type) flexible() bool {
+// endsInArray reports whether t is a struct whose last member is an array of a length.
+func (t *Type) endsInArray(length int64) bool {
 	if t.Kind != Struct || len(t.Members) == 0 {
 		return false
 	}
-	last := t.Members[len(t.Members)-1].Type
-	return last.Kind == Array && last.Length == 0
+	last := t.lastMember().Type
+	return last.Kind == Array && last.Length == length
 }
 
-// startsWith reports whether a u lies at the start of t, as a base class does.
-func (t *Type) startsWith(u *Type) bool {
-	for t != u && t.Kind == Struct && len(t.Members) > 0 && t.Members[0].Offset == 0 {
+func (t *Type) lastMember() Member { return t.Members[len(t.Members)-1] }
+
+// flexible reports whether t is a struct that ends in an array of no fixed length.
+func (t *Type) flexible() bool { return t.endsInArray(0) }
+
+func (t *Type) isEmptyStruct() bool { return t.Kind == Struct && len(t.Members) == 0 && !t.Opaque }
+
+// startsWith reports whether a base lies at the start of t.
+func (t *Type) startsWith(base *Type) bool {
+	for t != base && t.Kind == Struct && len(t.Members) > 0 && t.Members[0].Offset == 0 {
 		t = t.Members[0].Type
 	}
-	return t == u
+	return t == base
 }
 
-// finish puts the members in order, and finds the pointers from those of the parts.
-func (t *Type) finish() {
+func (t *Type) sortMembers() {
 	slices.SortStableFunc(t.Members, func(a, b Member) int { return cmp.Compare(a.Offset, b.Offset) })
-	add := func(part *Type, offset int64) {
-		for _, p := range part.Pointers {
-			t.Pointers = append(t.Pointers, offset+p)
-		}
-		t.MorePointers = t.MorePointers || part.MorePointers
-	}
+}
+
+// findPointers sets Pointers and MorePointers from those of the parts of t.
+func (t *Type) findPointers() {
 	for _, m := range t.Members {
+		// A later member of a union may still have pointers at lower offsets.
 		if t.Kind == Union || len(t.Pointers) <= MaxPointers {
-			add(m.Type, m.Offset)
+			t.addPointers(m.Type, m.Offset)
 		}
 	}
-	for i := int64(0); i < t.Length && len(t.Elem.Pointers) > 0 && len(t.Pointers) <= MaxPointers; i++ {
-		add(t.Elem, i*t.Elem.Extent)
+	for i := range t.Length {
+		if len(t.Elem.Pointers) == 0 || len(t.Pointers) > MaxPointers {
+			break
+		}
+		t.addPointers(t.Elem, i*t.Elem.Extent)
 	}
+
 	slices.Sort(t.Pointers)
-	if t.Pointers = slices.Compact(t.Pointers); len(t.Pointers) > MaxPointers {
-		t.Pointers, t.MorePointers = slices.Clone(t.Pointers[:MaxPointers]), true
+	t.Pointers = slices.Compact(t.Pointers)
+	if len(t.Pointers) > MaxPointers {
+		t.Pointers = slices.Clone(t.Pointers[:MaxPointers])
+		t.MorePointers = true
 	}
+}
+
+func (t *Type) addPointers(part *Type, offset int64) {
+	for _, p := range part.Pointers {
+		t.Pointers = append(t.Pointers, offset+p)
+	}
+	t.MorePointers = t.MorePointers || part.MorePointers
 }

@@ -29,6 +29,11 @@ type call struct {
 	callback bool // a library passes the callee its arguments, so args is empty
 }
 
+func (c *call) instr() *ir.Instr { return &c.f.Instrs[c.at-c.f.First] }
+
+// operand returns the position of an argument among the operands of a call, which start with the callee.
+func (a arg) operand() int { return int(a) + 1 }
+
 // arg returns an argument. It is no value if there is none, as in a call through a pointer that
 // only seems to reach the callee.
 func (c *call) arg(a arg) ir.Value {
@@ -51,16 +56,7 @@ func constant(v ir.Value) (n int64, ok bool) {
 	if v.Kind == ir.IntValue {
 		return v.N, true
 	}
-	return 0, v.Kind == ir.ZeroValue
-}
-
-// uncast returns a pointer without its casts.
-func uncast(m *ir.Module, f *ir.Function, v ir.Value) ir.Value {
-	if a := source.Decompose(m, f, v); a.Offset == 0 && !a.Indexed {
-		v = a.Base
-	}
-	v.Type = ir.NoType
-	return v
+	return 0, v.IsZero()
 }
 
 // findCallees returns the callee that each global is, or nil.
@@ -70,32 +66,41 @@ func findCallees(r *analysis.Result, t *Tracker, sinks []string) ([]*callee, err
 			return nil, fmt.Errorf("sink %q: %w", pattern, err)
 		}
 	}
-	m, plain := r.Module(), newRole()
+	m := r.Module()
+	noRole := newRole()
 	callees := make([]*callee, len(m.Globals))
 	for i := range m.Globals {
 		g := &m.Globals[i]
-		c := callee{role: t.roleOf(g), id: ir.ID(i)}
-		c.sink = g.Kind != ir.Variable && slices.ContainsFunc(sinks, func(pattern string) bool {
-			mangled, _ := path.Match(pattern, g.Name)
-			demangled, _ := path.Match(pattern, source.Demangle(g.Name))
-			return mangled || demangled
-		})
+		c := callee{role: t.roleOf(g), id: ir.ID(i), sink: isSink(g, sinks)}
+		inRuntime := c.role != nil && !c.onlyWatched()
 		if c.role == nil {
-			c.role = plain
+			c.role = noRole
 		}
 		if c.buffers {
-			if found, ok := r.Models().Lookup(g.Name); ok && slices.ContainsFunc(found.Effects, namesBuffer) {
-				c.model = found
-			}
+			c.model = modelWithBuffers(r.Models(), g.Name)
 		}
-		if c.sink || c.model != nil || c.displaces || c.role != plain && !c.foreign() {
+		if inRuntime || c.sink || c.model != nil || c.displaces {
 			callees[i] = &c
 		}
 	}
 	return callees, nil
 }
 
-func namesBuffer(e model.Effect) bool { return e.Kind == model.Buffer || e.Kind == model.Address }
+func isSink(g *ir.Global, sinks []string) bool {
+	return g.Kind != ir.Variable && slices.ContainsFunc(sinks, func(pattern string) bool {
+		mangled, _ := path.Match(pattern, g.Name) // findCallees checked the pattern
+		demangled, _ := path.Match(pattern, source.Demangle(g.Name))
+		return mangled || demangled
+	})
+}
+
+// modelWithBuffers returns the model of a function if that names a buffer or an address, or else nil.
+func modelWithBuffers(models *model.Table, name string) *model.Model {
+	if m, _ := models.Lookup(name); m.Has(model.Buffer) || m.Has(model.Address) {
+		return m
+	}
+	return nil
+}
 
 // findCalls returns the calls that bear on pruning, in the order of the module.
 func findCalls(r *analysis.Result, t *Tracker, sinks []string) ([]*call, error) {
@@ -104,40 +109,50 @@ func findCalls(r *analysis.Result, t *Tracker, sinks []string) ([]*call, error) 
 		return nil, err
 	}
 	var calls []*call
-	m := r.Module()
-	for f := range bodies(m) {
+	for f := range r.Module().Bodies() {
 		for i := range f.Instrs {
-			in, at := &f.Instrs[i], f.First+ir.ID(i)
-			if !in.Op.IsCall() {
-				continue
+			if f.Instrs[i].Op.IsCall() {
+				calls = append(calls, callsAt(r, callees, f, i)...)
 			}
-			named, library := ir.NoID, false
-			if v := uncast(m, f, f.Callee(in)); v.Kind == ir.GlobalValue {
-				named, library = ir.ID(v.N), m.Globals[v.N].Kind == ir.Func
-			}
-			if named != ir.NoID && callees[named] != nil {
-				c := &call{callee: callees[named], at: at, f: f, args: f.Args(in), direct: true}
-				if err := c.check(m); err != nil {
-					return nil, err
-				}
-				calls = append(calls, c)
-			}
-			for _, id := range r.Callees(at).Callees {
-				switch {
-				case id == named || callees[id] == nil:
-				case library:
-					calls = append(calls, &call{callee: callees[id], at: at, f: f, callback: true})
-				default:
-					calls = append(calls, &call{callee: callees[id], at: at, f: f, args: f.Args(in)})
-				}
-			}
+		}
+	}
+	for _, c := range calls {
+		if err := c.check(r.Module()); err != nil {
+			return nil, err
 		}
 	}
 	return calls, nil
 }
 
-// check refuses a call that does not fit the description of its callee.
+// callsAt returns the calls that one instruction may make of the callees.
+func callsAt(r *analysis.Result, callees []*callee, f *ir.Function, index int) (calls []*call) {
+	m := r.Module()
+	in := &f.Instrs[index]
+	at := f.First + ir.ID(index)
+	named := m.NamedCallee(f, in)
+	if named != ir.NoID && callees[named] != nil {
+		calls = append(calls, &call{callee: callees[named], at: at, f: f, args: f.Args(in), direct: true})
+	}
+
+	// Any other function that a direct call runs is called back by a library.
+	callsBack := named != ir.NoID && m.Globals[named].Kind == ir.Func
+	for _, id := range r.Callees(at).Callees {
+		switch {
+		case id == named || callees[id] == nil:
+		case callsBack:
+			calls = append(calls, &call{callee: callees[id], at: at, f: f, callback: true})
+		default:
+			calls = append(calls, &call{callee: callees[id], at: at, f: f, args: f.Args(in)})
+		}
+	}
+	return calls
+}
+
+// check refuses a direct call that does not fit the description of its callee.
 func (c *call) check(m *ir.Module) error {
+	if !c.direct {
+		return nil
+	}
 	expect := func(args []arg, kind ir.TypeKind, what string) error {
 		for _, a := range args {
 			if m.Type(c.arg(a).Type).Kind != kind {
@@ -150,15 +165,4 @@ func (c *call) check(m *ir.Module) error {
 		return err
 	}
 	return expect(c.integers(), ir.TypeInt, "an integer")
-}
-
-// bodies yields the functions that m defines.
-func bodies(m *ir.Module) func(yield func(*ir.Function) bool) {
-	return func(yield func(*ir.Function) bool) {
-		for i := range m.Globals {
-			if f := m.Globals[i].Body; f != nil && !yield(f) {
-				return
-			}
-		}
-	}
 }

@@ -1,137 +1,161 @@
 package prune
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
-// decideChecks makes checks complete where a miss can only mean an error of the program.
+// A completer makes checks complete where a miss can only mean an error of the program.
+type completer struct {
+	*planner
+	registrations map[ir.ID][]*call // by site, those that can name no other allocation
+	hasIFunc      bool
+}
+
 func (p *planner) decideChecks() {
-	registrations := map[ir.ID][]*call{}
+	k := completer{
+		planner:       p,
+		registrations: map[ir.ID][]*call{},
+		hasIFunc:      slices.ContainsFunc(p.m.Globals, func(g ir.Global) bool { return g.Kind == ir.IFunc }),
+	}
 	for _, c := range p.calls {
-		o := p.named(c, c.register)
-		if _, certain := p.origin(o); certain && c.direct {
-			for _, site := range o.Sites {
-				registrations[site] = append(registrations[site], c)
+		objects := p.named(c, c.register)
+		if _, certain := p.origin(objects); certain && c.direct {
+			for _, site := range objects.Sites {
+				k.registrations[site] = append(k.registrations[site], c)
 			}
 		}
 	}
 	for _, c := range p.calls {
-		if !c.direct || c.complete == "" && c.flags == none {
-			continue
-		}
-		complete := int64(0)
-		for i := range c.lookups {
-			if p.isComplete(c, i, registrations) {
-				complete |= 1 << i
-			}
-		}
-		all := int64(1)<<len(c.lookups) - 1
-		changed := false
 		switch {
+		case !c.direct:
 		case c.flags != none:
-			before, ok := constant(c.arg(c.flags))
-			if ok && before&all == all {
-				continue
-			}
-			if changed = ok && complete&^before != 0; changed {
-				p.editor.SetOperand(c.at, int(c.flags)+1, strconv.FormatInt(before|complete, 10))
-			}
-		case complete == all && p.canRename(c) && (c.target == none || p.setTargets(c)):
-			p.rename(c)
-			changed = true
-		}
-		if p.decided[c] = (reason{Incomplete, ir.NoID}); changed {
-			p.decided[c] = reason{Complete, ir.NoID}
+			k.setFlags(c)
+		case c.complete != "":
+			k.replaceCheck(c)
 		}
 	}
 }
 
-// origin returns the one allocation that all the objects come from, through any wrappers.
-func (d *Demand) origin(o *analysis.Objects) (site ir.ID, ok bool) {
-	for _, id := range o.Sites {
-		if s := d.r.Site(id); s != nil && s.Wrapper {
-			continue
-		}
-		if ok {
-			return ir.NoID, false
-		}
-		site, ok = id, true
+// setFlags sets the bit of each look-up of c that is complete.
+func (k completer) setFlags(c *call) {
+	before, isConstant := constant(c.arg(c.flags))
+	all := int64(1)<<len(c.lookups) - 1
+	if isConstant && before&all == all {
+		return
 	}
-	return site, ok && !o.External
+	after := before
+	for i := range c.lookups {
+		if k.isComplete(c, i) {
+			after |= 1 << i
+		}
+	}
+	if !isConstant || after == before {
+		k.decide(c, Incomplete)
+		return
+	}
+	k.editor.SetOperand(c.at, c.flags.operand(), strconv.FormatInt(after, 10))
+	k.decide(c, Complete)
 }
 
-// isComplete reports whether each object that look-up i of c may name is registered where c looks.
-func (p *planner) isComplete(c *call, i int, registrations map[ir.ID][]*call) bool {
+// replaceCheck calls the complete form of a check, if it can take its place.
+func (k completer) replaceCheck(c *call) {
+	complete := k.canCallCompleteForm(c)
+	for i := range c.lookups {
+		complete = complete && k.isComplete(c, i)
+	}
+	if !complete || c.target != none && !k.knowsTargets(c) {
+		k.decide(c, Incomplete)
+		return
+	}
+	if c.target != none {
+		k.editor.SetTable(c.at, c.table.operand(), k.functionsAmong(k.named(c, c.target).Sites))
+	}
+	k.editor.DeclareLike(c.complete, c.id)
+	k.editor.SetOperand(c.at, 0, "@"+ir.Quote(c.complete))
+	k.decide(c, Complete)
+}
+
+// isComplete reports whether look-up i of c finds an object whenever the program is correct.
+func (k completer) isComplete(c *call, i int) bool {
 	const unknown = analysis.Incomplete | analysis.External | analysis.Unknown | analysis.IntToPtr
-	pointer := p.r.Pointer(c.f.ID, c.arg(c.lookups[i]))
-	o := pointer.Objects()
-	if len(o.Sites) == 0 || p.isOpen(o) || pointer.Flags()&unknown != 0 {
+	address := c.arg(c.lookups[i])
+	pointer := k.r.Pointer(c.f.ID, address)
+	objects := pointer.Objects()
+	if len(objects.Sites) == 0 || k.isOpen(objects) || pointer.Flags()&unknown != 0 {
 		return false
 	}
-	pools := p.objects(c.f, c.pool(i)).Sites
-	finds := func(registration *call) bool {
-		pool := registration.pool(0)
-		if pool.Kind == ir.NoValue || pool.Kind == ir.ZeroValue {
-			return true // every look-up falls back on the objects of no pool
-		}
-		return len(pools) > 0 && slices.Equal(pools, p.objects(registration.f, pool).Sites)
-	}
-	return !slices.ContainsFunc(o.Sites, func(site ir.ID) bool { return !slices.ContainsFunc(registrations[site], finds) })
-}
 
-// canRename reports whether the complete form of a check can take its place.
-func (p *planner) canRename(c *call) bool {
-	if c.f.Callee(&c.f.Instrs[c.at-c.f.First]).Kind != ir.GlobalValue {
+	// A copy of no bytes may be given the end of an object, where a look-up misses.
+	touches := c.touches || isPositive(c.arg(c.length))
+	if c.length != none && !touches && !k.isStart(c.f, address) {
 		return false
 	}
-	if id, ok := p.m.Lookup(c.complete); ok {
-		return p.m.Globals[id].Kind == ir.Func && p.m.TypeText(id) == p.m.TypeText(c.id)
+	pools := k.objects(c.f, c.pool(i)).Sites
+	isFound := func(registration *call) bool {
+		// A runtime may ignore an empty object, which a correct program can still free or compute with.
+		mayBeEmpty := registration.size != none && !isPositive(registration.arg(registration.size))
+		inIndex := c.index == "" || c.index == registration.index
+		return inIndex && (touches || !mayBeEmpty) && k.isInPools(registration, pools)
 	}
-	g := &p.m.Globals[c.id]
-	return !g.Defined && strings.Contains(p.m.Text(c.id), "@"+g.Name)
-}
-
-// rename calls the complete form, which it declares just as the incomplete one is.
-func (p *planner) rename(c *call) {
-	name := "@" + ir.Quote(c.complete)
-	if _, ok := p.m.Lookup(c.complete); !ok && !p.declared[name] {
-		p.declared[name] = true
-		p.editor.Append("%s", strings.Replace(p.m.Text(c.id), "@"+p.m.Globals[c.id].Name, name, 1))
-	}
-	p.editor.SetOperand(c.at, 0, name)
-}
-
-// setTargets gives a check of a function pointer the table of what it may point to, if that is known.
-func (p *planner) setTargets(c *call) bool {
-	o, e := p.named(c, c.target), p.editor
-	written, _ := p.m.OperandText(c.at, int(c.table)+1)
-	parameter := strings.Fields(p.m.Files[0].Text[written.Start:written.End])[0]
-	// The address of an ifunc is not that of the function that it resolves to.
-	if o.External || len(o.Sites) == 0 || p.hasIFunc || p.m.Files[0].Typed && !strings.HasSuffix(parameter, "*") {
-		return false
-	}
-	pointer := e.Pointer("i8")
-	cast := func(global, from, to string) string {
-		if !p.m.Files[0].Typed {
-			return global
-		}
-		return fmt.Sprintf("bitcast (%s* %s to %s)", from, global, to)
-	}
-	var entries []string
-	for _, id := range o.Sites {
-		if int(id) < len(p.m.Globals) && p.m.Globals[id].Kind == ir.Func {
-			entries = append(entries, pointer+" "+cast("@"+ir.Quote(p.m.Globals[id].Name), p.m.TypeText(id), pointer))
+	for _, site := range objects.Sites {
+		if !slices.ContainsFunc(k.registrations[site], isFound) {
+			return false
 		}
 	}
-	entries = append(entries, pointer+" null")
-	table, array := "@"+e.Name(), fmt.Sprintf("[%d x %s]", len(entries), pointer)
-	e.Append("%s = private constant %s [%s]", table, array, strings.Join(entries, ", "))
-	e.SetOperand(c.at, int(c.table)+1, cast(table, array, parameter))
 	return true
+}
+
+func isPositive(v ir.Value) bool {
+	n, ok := constant(v)
+	return ok && n > 0
+}
+
+// isStart reports whether a pointer is plainly the first byte of its object.
+func (k completer) isStart(f *ir.Function, pointer ir.Value) bool {
+	switch v := k.m.StripCasts(f, pointer); v.Kind {
+	case ir.GlobalValue:
+		return k.m.Globals[v.N].Kind == ir.Variable
+	case ir.InstrValue:
+		site := k.r.Site(f.First + ir.ID(v.N))
+		return site != nil && !site.Wrapper
+	default:
+		return false
+	}
+}
+
+// isInPools reports whether a look-up in some pools sees a registration.
+func (k completer) isInPools(registration *call, pools []ir.ID) bool {
+	pool := registration.pool(0)
+	if pool.Kind == ir.NoValue || pool.Kind == ir.ZeroValue {
+		return true // every look-up falls back on the objects of no pool
+	}
+	return len(pools) > 0 && slices.Equal(pools, k.objects(registration.f, pool).Sites)
+}
+
+// canCallCompleteForm reports whether the complete form of a check has, or can get, the same declaration.
+func (k completer) canCallCompleteForm(c *call) bool {
+	if c.f.Callee(c.instr()).Kind != ir.GlobalValue {
+		return false
+	}
+	if id, ok := k.m.Lookup(c.complete); ok {
+		return k.m.Globals[id].Kind == ir.Func && k.m.TypeText(id) == k.m.TypeText(c.id)
+	}
+	return !k.m.Globals[c.id].Defined && plainSymbol(k.m.Globals[c.id].Name)
+}
+
+// knowsTargets reports whether all that a checked function pointer may hold is known.
+func (k completer) knowsTargets(c *call) bool {
+	targets := k.named(c, c.target)
+	// The address of an ifunc is not that of the function that it resolves to.
+	return !targets.External && len(targets.Sites) > 0 && !k.hasIFunc
+}
+
+func (k completer) functionsAmong(sites []ir.ID) []ir.ID {
+	return slices.DeleteFunc(slices.Clone(sites), func(id ir.ID) bool {
+		return int(id) >= len(k.m.Globals) || k.m.Globals[id].Kind != ir.Func
+	})
 }

@@ -1,6 +1,8 @@
 package prune
 
 import (
+	"slices"
+
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/analysis/model"
 	"github.com/dsa-analysis/dsa/ir"
@@ -12,11 +14,12 @@ type Demand struct {
 	m     *ir.Module
 	calls []*call
 
-	sites  map[ir.ID]reason
-	marked map[*analysis.Objects]bool
-	all    *reason // set if a look-up cannot be followed
+	sites      map[ir.ID]reason
+	everything *reason // set if a look-up cannot be followed
 
-	answers map[*analysis.Objects]answer // many calls name one large set
+	// Many calls name one large set of objects, so each set is added and asked about only once.
+	added   map[*analysis.Objects]bool
+	answers map[*analysis.Objects]answer
 }
 
 type answer struct {
@@ -38,15 +41,15 @@ func NewDemand(r *analysis.Result, t *Tracker, sinks []string) (*Demand, error) 
 		return nil, err
 	}
 	d := &Demand{
-		r: r, m: r.Module(), calls: calls, sites: map[ir.ID]reason{}, marked: map[*analysis.Objects]bool{},
+		r:       r,
+		m:       r.Module(),
+		calls:   calls,
+		sites:   map[ir.ID]reason{},
+		added:   map[*analysis.Objects]bool{},
 		answers: map[*analysis.Objects]answer{},
 	}
-	displacer := ir.NoID
 	for _, c := range calls {
 		d.addCall(c)
-		if c.displaces {
-			displacer = c.at
-		}
 	}
 	for _, site := range r.Sites() {
 		if site.Escapes {
@@ -57,7 +60,10 @@ func NewDemand(r *analysis.Result, t *Tracker, sinks []string) (*Demand, error) 
 			d.addSite(site.At, why)
 		}
 	}
-	if displacer != ir.NoID || t.displaces() && !r.Closed() {
+
+	displacedHere := slices.ContainsFunc(calls, func(c *call) bool { return c.displaces })
+	displacedOutside := !r.Closed() && t.hasRole(func(r *role) bool { return r.displaces })
+	if displacedHere || displacedOutside {
 		d.addDisplaced()
 	}
 	return d, nil
@@ -66,7 +72,7 @@ func NewDemand(r *analysis.Result, t *Tracker, sinks []string) (*Demand, error) 
 // Needs reports whether the objects of a site must be registered.
 func (d *Demand) Needs(site ir.ID) bool {
 	_, ok := d.sites[site]
-	return ok || d.all != nil
+	return ok || d.everything != nil
 }
 
 // NeedsPointer reports whether v, a value in f, may point to an object that must be registered.
@@ -77,8 +83,8 @@ func (d *Demand) NeedsPointer(f *ir.Function, v ir.Value) bool {
 
 // reasonFor says why some of the objects must be registered.
 func (d *Demand) reasonFor(o *analysis.Objects) (reason, bool) {
-	if d.all != nil {
-		return *d.all, true
+	if d.everything != nil {
+		return *d.everything, true
 	}
 	answer, known := d.answers[o]
 	if !known {
@@ -88,16 +94,48 @@ func (d *Demand) reasonFor(o *analysis.Objects) (reason, bool) {
 	return answer.why, answer.needed
 }
 
-func (d *Demand) findReason(o *analysis.Objects) (why reason, ok bool) {
+// findReason prefers a look-up to an escape, since that tells the user more.
+func (d *Demand) findReason(o *analysis.Objects) (reason, bool) {
+	var escape *reason
 	for _, site := range o.Sites {
-		if r, needed := d.sites[site]; needed && (!ok || why.rule == Escapes && r.rule != Escapes) {
-			why, ok = r, true
+		why, needed := d.sites[site]
+		if needed && why.rule != Escapes {
+			return why, true
+		}
+		if needed && escape == nil {
+			escape = &why
 		}
 	}
-	if !ok && (o.External || len(o.Sites) == 0) {
-		return reason{Outside, ir.NoID}, true
+	if escape != nil {
+		return *escape, true
 	}
-	return why, ok
+	return reason{Outside, ir.NoID}, o.External || len(o.Sites) == 0
+}
+
+// named returns the objects that an argument of c may point into.
+func (d *Demand) named(c *call, a arg) *analysis.Objects { return d.objects(c.f, c.arg(a)) }
+
+// isOpen reports whether unseen code may know one of the objects, and so may register it or look it up.
+func (d *Demand) isOpen(o *analysis.Objects) bool {
+	return o.External || slices.ContainsFunc(o.Sites, func(id ir.ID) bool {
+		site := d.r.Site(id)
+		return site != nil && site.Escapes
+	})
+}
+
+// origin returns the one allocation that all the objects come from, through any wrappers.
+func (d *Demand) origin(o *analysis.Objects) (ir.ID, bool) {
+	found := ir.NoID
+	for _, id := range o.Sites {
+		if site := d.r.Site(id); site != nil && site.Wrapper {
+			continue
+		}
+		if found != ir.NoID {
+			return ir.NoID, false
+		}
+		found = id
+	}
+	return found, found != ir.NoID && !o.External
 }
 
 // objects returns what v may point into: nothing if it is no value.
@@ -118,8 +156,8 @@ func (d *Demand) addSite(site ir.ID, why reason) {
 }
 
 func (d *Demand) add(o *analysis.Objects, why reason) {
-	if !d.marked[o] {
-		d.marked[o] = true
+	if !d.added[o] {
+		d.added[o] = true
 		for _, site := range o.Sites {
 			d.addSite(site, why)
 		}
@@ -129,7 +167,7 @@ func (d *Demand) add(o *analysis.Objects, why reason) {
 func (d *Demand) addCall(c *call) {
 	why := reason{LookedUp, c.at}
 	if c.callback && (c.lookups != nil || c.register != none || c.model != nil || c.sink) {
-		d.all = &why
+		d.everything = &why
 	}
 	for _, a := range c.lookups {
 		d.add(d.objects(c.f, c.arg(a)), why)
@@ -157,7 +195,7 @@ func (d *Demand) addCall(c *call) {
 func (d *Demand) addBuffer(c *call, x *model.Expr, why reason) {
 	pointers, ok := d.evaluate(c, x)
 	if !ok {
-		d.all = &why
+		d.everything = &why
 	}
 	for _, p := range pointers {
 		d.add(p.Objects(), why)
@@ -169,6 +207,7 @@ func (d *Demand) addBuffer(c *call, x *model.Expr, why reason) {
 
 // evaluate returns pointers into all objects of the module that x may point into, if it can tell.
 func (d *Demand) evaluate(c *call, x *model.Expr) (pointers []analysis.Pointer, ok bool) {
+	x = c.model.Resolve(x)
 	switch x.Kind {
 	case model.Arg:
 		if v := c.arg(arg(x.Index)); v.Kind != ir.NoValue {
@@ -177,13 +216,6 @@ func (d *Demand) evaluate(c *call, x *model.Expr) (pointers []analysis.Pointer, 
 		return pointers, true
 	case model.Offset, model.Within:
 		return d.evaluate(c, x.X)
-	case model.Local:
-		for _, e := range c.model.Effects {
-			if e.Kind == model.Bind && e.Index == x.Index {
-				return d.evaluate(c, e.P)
-			}
-		}
-		return nil, false
 	case model.Deref:
 		holders, ok := d.evaluate(c, x.X)
 		for _, p := range holders {

@@ -30,9 +30,11 @@ func (d *Demand) addDisplaced() {
 	}
 	t := tracer{Demand: d, subtracted: map[[2]*analysis.Objects]bool{}}
 	for i := range d.m.Globals {
-		t.f, t.at = nil, ir.ID(i)
-		if g := &d.m.Globals[i]; g.Body != nil {
-			t.function(g.Body)
+		g := &d.m.Globals[i]
+		t.f = g.Body
+		t.at = ir.ID(i)
+		if g.Body != nil {
+			t.traceBody()
 		} else {
 			t.trace(g.Init)
 		}
@@ -76,11 +78,12 @@ type tracer struct {
 	subtracted  map[[2]*analysis.Objects]bool
 }
 
-func (t *tracer) function(f *ir.Function) {
-	t.f, t.seen = f, make([]bool, len(f.Instrs))
+func (t *tracer) traceBody() {
+	f := t.f
+	t.seen = make([]bool, len(f.Instrs))
 	for i := range f.Instrs {
 		in := &f.Instrs[i]
-		if computes(in.Op) || slices.Contains([]ir.Opcode{ir.OpICmp, ir.OpGEP, ir.OpSwitch, ir.OpIntToPtr, ir.OpPtrToInt}, in.Op) {
+		if !passesOn(in.Op) {
 			continue
 		}
 		t.at = f.First + ir.ID(i)
@@ -90,60 +93,53 @@ func (t *tracer) function(f *ir.Function) {
 	}
 }
 
+// passesOn reports whether op may hand a number among its operands to other code.
+func passesOn(op ir.Opcode) bool {
+	return !computes(op) && op != ir.OpICmp && op != ir.OpGEP && op != ir.OpSwitch && op != ir.OpIntToPtr
+}
+
 // computes reports whether the result of op is made of its operands alone.
 func computes(op ir.Opcode) bool {
 	return op.IsBinary() || op.IsCast() && op != ir.OpIntToPtr ||
 		op == ir.OpPhi || op == ir.OpSelect || op == ir.OpFreeze || op == ir.OpAggregate || op == ir.OpSplat
 }
 
-func (t *tracer) trace(v ir.Value) {
-	for t.work = append(t.work, v); len(t.work) > 0; {
-		v, t.work = t.work[len(t.work)-1], t.work[:len(t.work)-1]
+func (t *tracer) trace(number ir.Value) {
+	t.work = append(t.work, number)
+	for len(t.work) > 0 {
+		v := t.work[len(t.work)-1]
+		t.work = t.work[:len(t.work)-1]
 		if v.Kind == ir.InstrValue {
 			if t.seen[v.N] {
 				continue
 			}
 			t.seen[v.N] = true
 		}
-		op, operands := t.operation(v)
-		if o := t.address(v); o != nil {
-			t.add(o, reason{Datatype, t.at})
-		} else if computes(op) && (op != ir.OpSub || !t.subtract(operands[0], operands[1])) {
-			t.work = append(t.work, operands...)
+		if objects := t.address(v); objects != nil {
+			t.add(objects, reason{Datatype, t.at})
+			continue
+		}
+		x, _ := t.m.Expr(t.f, v)
+		if x.Op == ir.OpSub && t.address(x.Operands[0]) != nil && t.address(x.Operands[1]) != nil {
+			t.addDifference(t.address(x.Operands[0]), t.address(x.Operands[1]))
+		} else if computes(x.Op) {
+			t.work = append(t.work, x.Operands...)
 		}
 	}
 }
 
-// subtract records a - b if both are addresses.
-func (t *tracer) subtract(a, b ir.Value) bool {
-	to, from := t.address(a), t.address(b)
-	if to == nil || from == nil {
-		return false
-	}
+func (t *tracer) addDifference(to, from *analysis.Objects) {
 	if pair := [2]*analysis.Objects{to, from}; !t.subtracted[pair] {
 		t.subtracted[pair] = true
-		t.differences = append(t.differences, &difference{t.at, slices.Concat(to.Sites, from.Sites), to.External || from.External})
+		d := &difference{at: t.at, sites: slices.Concat(to.Sites, from.Sites), open: to.External || from.External}
+		t.differences = append(t.differences, d)
 	}
-	return true
 }
 
 // address returns the objects of the pointer that v is converted from, or nil if it is not.
 func (t *tracer) address(v ir.Value) *analysis.Objects {
-	if op, operands := t.operation(v); op == ir.OpPtrToInt || op == ir.OpPtrToAddr {
-		return t.objects(t.f, operands[0])
+	if x, _ := t.m.Expr(t.f, v); x.Op == ir.OpPtrToInt || x.Op == ir.OpPtrToAddr {
+		return t.objects(t.f, x.Operands[0])
 	}
 	return nil
-}
-
-func (t *tracer) operation(v ir.Value) (ir.Opcode, []ir.Value) {
-	switch v.Kind {
-	case ir.InstrValue:
-		in := &t.f.Instrs[v.N]
-		return in.Op, t.f.Operands(in)
-	case ir.ConstValue:
-		c := t.m.Const(v)
-		return c.Op, c.Operands
-	default:
-		return ir.OpUnknown, nil
-	}
 }

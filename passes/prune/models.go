@@ -13,18 +13,20 @@ import (
 // Options returns opts as pruning m needs them: no bounds are assumed, and each function of the
 // tracker has a model, so that calling it lets nothing escape.
 func (t *Tracker) Options(m *ir.Module, opts analysis.Options) (analysis.Options, error) {
-	if opts.NoBounds = true; opts.Models == nil {
+	opts.NoBounds = true
+	if opts.Models == nil {
 		opts.Models = model.Builtin()
 	}
 	var text strings.Builder
 	for i := range m.Globals {
 		g := &m.Globals[i]
-		r := t.own(g)
+		r := t.runtimeRole(g)
 		if r == nil {
 			continue
 		}
 		if g.Body != nil && !g.Body.OptNone {
-			return opts, errorAt(m, ir.ID(i), "%s is defined here, so its calls may have been inlined: prune before the tracker's runtime is linked in", g.Name)
+			const advice = "prune before the tracker's runtime is linked in"
+			return opts, errorAt(m, ir.ID(i), "%s is defined here, so its calls may have been inlined: %s", g.Name, advice)
 		}
 		if _, modelled := opts.Models.Lookup(g.Name); !modelled && plainSymbol(g.Name) {
 			fmt.Fprintf(&text, "%s: %s\n", g.Name, strings.Join(r.effects(m, m.Type(g.Type)), "; "))
@@ -47,16 +49,15 @@ func (r *role) effects(m *ir.Module, signature *ir.Type) (effects []string) {
 		add("return new($%d)", r.allocates)
 	case result.Kind == ir.TypePointer || result.Kind == ir.TypeStruct || result.Size >= m.Layout.PointerSize:
 		add("return outside")
-		for _, a := range append([]arg{r.register}, r.lookups...) {
-			if a != none {
-				add("return $%d + ?; return $%[1]d - ?", a)
-			}
+		for _, a := range given(append([]arg{r.register}, r.lookups...)) {
+			add("return $%d + ?; return $%[1]d - ?", a)
 		}
 	}
 	if r.lookups == nil {
 		return effects
 	}
-	described, answers := r.pointers(), false
+	described := r.pointers()
+	answers := false // whether it has a pointer to write an answer through
 	for i, param := range signature.Fields[:min(len(signature.Fields), maxArgument)] {
 		if m.Type(param).Kind == ir.TypePointer && !slices.Contains(described, arg(i)) {
 			add("input $%d", i)

@@ -14,7 +14,6 @@ package prune
 import (
 	"io"
 	"slices"
-	"strconv"
 
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/ir"
@@ -44,11 +43,9 @@ func (p *Plan) Write(w io.Writer) error { return p.editor.Write(w) }
 // A planner decides on the calls of one module.
 type planner struct {
 	*Demand
-	editor   *rewrite.Editor
-	decided  map[*call]reason
-	used     map[*ir.Function][]bool
-	declared map[string]bool
-	hasIFunc bool
+	editor  *rewrite.Editor
+	decided map[*call]reason
+	used    map[*ir.Function][]bool // whether the result of each instruction is used
 }
 
 // New decides what to prune from a module of one file. The arguments are those of [NewDemand].
@@ -61,11 +58,7 @@ func New(r *analysis.Result, t *Tracker, sinks []string) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{
-		Demand: demand, editor: editor, decided: map[*call]reason{},
-		used: map[*ir.Function][]bool{}, declared: map[string]bool{},
-		hasIFunc: slices.ContainsFunc(demand.m.Globals, func(g ir.Global) bool { return g.Kind == ir.IFunc }),
-	}
+	p := &planner{Demand: demand, editor: editor, decided: map[*call]reason{}, used: map[*ir.Function][]bool{}}
 	p.decideRegistrations()
 	p.decideScopes()
 	p.decideUnregistrations()
@@ -93,9 +86,11 @@ func (p *planner) decision(c *call, why reason) Decision {
 	subject := none
 	switch {
 	case c.register != none:
-		d.Kind, subject = c.kind, c.register
+		d.Kind = c.kind
+		subject = c.register
 	case c.unregister != none:
-		d.Kind, subject = Unregister, c.unregister
+		d.Kind = Unregister
+		subject = c.unregister
 	case c.pop != none:
 		d.Kind = Pop
 	case c.lookups != nil:
@@ -107,8 +102,8 @@ func (p *planner) decision(c *call, why reason) Decision {
 	return d
 }
 
-// named returns the objects that an argument of c may point into.
-func (d *Demand) named(c *call, a arg) *analysis.Objects { return d.objects(c.f, c.arg(a)) }
+// decide records a rule for c that no other instruction is the cause of.
+func (p *planner) decide(c *call, rule Rule) { p.decided[c] = reason{rule, ir.NoID} }
 
 func (p *planner) removed(c *call) bool {
 	why, ok := p.decided[c]
@@ -117,12 +112,12 @@ func (p *planner) removed(c *call) bool {
 
 // remove decides that c goes by a rule, if it can be deleted.
 func (p *planner) remove(c *call, rule Rule) {
-	in := &c.f.Instrs[c.at-c.f.First]
-	result := p.m.Type(in.Type).Kind
-	if !c.direct || in.Op == ir.OpCallBr || result != ir.TypeVoid && (in.Op != ir.OpCall || p.isUsed(c)) {
+	op := c.instr().Op
+	hasResult := p.m.Type(c.instr().Type).Kind != ir.TypeVoid
+	if !c.direct || op == ir.OpCallBr || hasResult && (op != ir.OpCall || p.isUsed(c)) {
 		rule = Fixed
 	}
-	p.decided[c] = reason{rule, ir.NoID}
+	p.decide(c, rule)
 }
 
 // isUsed reports whether some instruction uses the result of c.
@@ -147,7 +142,8 @@ func (p *planner) decideRegistrations() {
 		if c.register == none {
 			continue
 		}
-		if why, needed := p.reasonFor(p.named(c, c.register)); !needed {
+		why, needed := p.reasonFor(p.named(c, c.register))
+		if !needed {
 			p.remove(c, NoLookup)
 		} else if rule, ok := pools.answersFor(c); ok {
 			p.remove(c, rule)
@@ -155,102 +151,4 @@ func (p *planner) decideRegistrations() {
 			p.decided[c] = why
 		}
 	}
-}
-
-func (p *planner) decideScopes() {
-	var calls []*call
-	for _, c := range p.calls {
-		if !c.push && c.pop == none {
-			continue
-		}
-		if len(calls) > 0 && calls[0].f != c.f {
-			p.decideScope(calls)
-			calls = nil
-		}
-		calls = append(calls, c)
-	}
-	if len(calls) > 0 {
-		p.decideScope(calls)
-	}
-}
-
-// decideScope keeps the pops of one function in step with its pushes.
-func (p *planner) decideScope(calls []*call) {
-	s, counted := newScope(p.m, calls)
-	stays := slices.IndexFunc(calls, func(c *call) bool { return c.push && !p.removed(c) })
-	for _, c := range calls {
-		switch {
-		case !counted && (!c.push || p.removed(c)):
-			p.decided[c] = reason{Uncounted, ir.NoID}
-		case c.push:
-		case stays >= 0:
-			p.decided[c] = reason{Releases, calls[stays].at}
-		default:
-			p.remove(c, NotRegistered)
-		}
-	}
-	for _, t := range s.tallies {
-		left, pop := len(slices.DeleteFunc(slices.Clone(t.pushes), p.removed)), s.calls[int32(t.at-s.f.First)]
-		if pop != nil && left == 0 {
-			p.remove(pop, NotRegistered)
-		}
-		if left < len(t.pushes) && !p.removed(pop) {
-			p.editor.SetOperand(t.at, t.operand, strconv.Itoa(left))
-		}
-	}
-}
-
-// decideUnregistrations also keeps each call that registers one object and must release another,
-// which may in turn make other unregistrations stay.
-func (p *planner) decideUnregistrations() {
-	var kept []*call
-	// Many calls name one large set, so each set is looked at once.
-	releasing, holders := map[*analysis.Objects][]*call{}, map[ir.ID][]*analysis.Objects{}
-	open, registered := map[*analysis.Objects]bool{}, map[*analysis.Objects]bool{}
-	keep := func(c *call, why reason) {
-		if p.removed(c) {
-			p.decided[c], kept = why, append(kept, c)
-		}
-	}
-	for _, c := range p.calls {
-		switch {
-		case c.register != none && !p.removed(c):
-			kept = append(kept, c)
-		case c.unregister != none:
-			if c.register == none {
-				p.remove(c, NotRegistered)
-			}
-			o := p.named(c, c.unregister)
-			if releasing[o] = append(releasing[o], c); len(releasing[o]) == 1 {
-				open[o] = p.isOpen(o)
-				for _, site := range o.Sites {
-					holders[site] = append(holders[site], o)
-				}
-			}
-			if p.all != nil || open[o] || len(o.Sites) == 0 && c.arg(c.unregister).Kind != ir.ZeroValue {
-				keep(c, reason{Releases, ir.NoID})
-			}
-		}
-	}
-	for i := 0; i < len(kept); i++ {
-		named := p.named(kept[i], kept[i].register)
-		for k := 0; k < len(named.Sites) && !registered[named]; k++ {
-			for _, o := range holders[named.Sites[k]] {
-				for _, c := range releasing[o] {
-					keep(c, reason{Releases, kept[i].at})
-				}
-				delete(releasing, o)
-			}
-			delete(holders, named.Sites[k])
-		}
-		registered[named] = true
-	}
-}
-
-// isOpen reports whether unseen code may know one of the objects, and so may register it or look it up.
-func (d *Demand) isOpen(o *analysis.Objects) bool {
-	return o.External || slices.ContainsFunc(o.Sites, func(id ir.ID) bool {
-		site := d.r.Site(id)
-		return site != nil && site.Escapes
-	})
 }

@@ -53,7 +53,7 @@ func newPools(d *Demand) *pools {
 func (p *pools) indexLookups() {
 	for _, c := range p.calls {
 		for i, v := range c.args {
-			watched := (c.sink || c.foreign()) && p.m.Type(v.Type).Kind == ir.TypePointer
+			watched := (c.sink || c.onlyWatched()) && p.m.Type(v.Type).Kind == ir.TypePointer
 			if !watched && !slices.Contains(c.lookups, arg(i)) {
 				continue
 			}
@@ -70,7 +70,7 @@ func (p *pools) indexLookups() {
 func (p *pools) answersFor(c *call) (Rule, bool) {
 	size, ok := constant(c.arg(c.size))
 	o := p.named(c, c.register)
-	if !ok || size <= 0 || size > maxSlot || p.all != nil || p.isOpen(o) {
+	if !ok || size <= 0 || size > maxSlot || p.everything != nil || p.isOpen(o) {
 		return 0, false
 	}
 	site, ok := p.origin(o)
@@ -101,10 +101,14 @@ func (p *pools) fillsSlot(allocation, registration *call, size int64) bool {
 	if allocation == nil || allocation.f != registration.f {
 		return false
 	}
-	f, pool := allocation.f, allocation.pool(0)
-	if bytes, _ := constant(allocation.arg(allocation.allocates)); bytes != size || uncast(p.m, f, pool) != uncast(p.m, f, registration.pool(0)) {
+	f := allocation.f
+	pool := p.m.StripCasts(f, allocation.pool(0))
+	registeredIn := p.m.StripCasts(f, registration.pool(0))
+	bytes, _ := constant(allocation.arg(allocation.allocates))
+	if bytes != size || pool.Kind != registeredIn.Kind || pool.N != registeredIn.N {
 		return false
 	}
 	o := p.objects(f, pool)
-	return len(o.Sites) > 0 && !p.isOpen(o) && !slices.ContainsFunc(o.Sites, func(site ir.ID) bool { return p.slots[site] != size })
+	hasOtherSlots := func(site ir.ID) bool { return p.slots[site] != size }
+	return len(o.Sites) > 0 && !p.isOpen(o) && !slices.ContainsFunc(o.Sites, hasOtherSlots)
 }

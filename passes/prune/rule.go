@@ -1,5 +1,7 @@
 package prune
 
+import "slices"
+
 // Kind says what a call does for its tracker.
 type Kind uint8
 
@@ -13,7 +15,11 @@ const (
 	Check // it is a check that passes when its look-up misses
 )
 
-var kindNames = []string{"heap", "stack", "global", "unregister", "pop", "check"}
+var kindNames = [...]string{
+	Heap: "heap", Stack: "stack", Global: "global", Unregister: "unregister", Pop: "pop", Check: "check",
+}
+
+var registrationKinds = []Kind{Heap, Stack, Global}
 
 // String returns the kind's name.
 func (k Kind) String() string { return kindNames[k] }
@@ -22,7 +28,7 @@ func (k Kind) String() string { return kindNames[k] }
 func (k Kind) MarshalText() ([]byte, error) { return []byte(k.String()), nil }
 
 // Registers reports whether the call is a registration.
-func (k Kind) Registers() bool { return k <= Global }
+func (k Kind) Registers() bool { return slices.Contains(registrationKinds, k) }
 
 // Action says what becomes of a call.
 type Action string

@@ -4,29 +4,51 @@ import (
 	"fmt"
 	"strings"
 
+	llir "github.com/llir/llvm/ir"
+	"github.com/llir/llvm/ir/enum"
+	"github.com/llir/llvm/ir/types"
+	"github.com/llir/llvm/ir/value"
+
 	"github.com/dsa-analysis/dsa/ir"
 )
 
 const indent = "\n  "
 
-// Code is a run of new instructions.
+// Code is a run of new instructions. They are added with the methods of llir's block, such as
+// NewCall and NewAdd, and their results get names when the code is placed.
 type Code struct {
+	*llir.Block
 	e     *Editor
-	lines []string
-	label string // of the block that it makes on an edge
+	lines []string // the instructions that were printed already
 }
 
 // Code starts a run of instructions.
-func (e *Editor) Code() *Code { return &Code{e: e} }
+func (e *Editor) Code() *Code { return &Code{Block: llir.NewBlock(""), e: e} }
 
-func (c *Code) text() string { return strings.Join(c.lines, indent) }
+// print names and prints the instructions of the block, and empties it.
+func (c *Code) print() {
+	for _, in := range c.Insts {
+		if result, ok := in.(value.Named); ok && !types.IsVoid(result.Type()) {
+			result.SetName(c.e.Name())
+		}
+		c.lines = append(c.lines, in.LLString())
+	}
+	c.Insts = nil
+}
 
-// Do adds an instruction that has no result.
+// text returns all instructions, one to a line.
+func (c *Code) text() string {
+	c.print()
+	return strings.Join(c.lines, indent)
+}
+
+// Do adds an instruction that is given as text.
 func (c *Code) Do(format string, args ...any) {
+	c.print()
 	c.lines = append(c.lines, fmt.Sprintf(format, args...))
 }
 
-// Value adds an instruction and returns the name of its result.
+// Value adds an instruction that is given as text, and returns the name of its result.
 func (c *Code) Value(format string, args ...any) string {
 	name := "%" + c.e.Name()
 	c.Do("%s = %s", name, fmt.Sprintf(format, args...))
@@ -34,51 +56,86 @@ func (c *Code) Value(format string, args ...any) string {
 }
 
 // Address returns a global variable, an alloca or the result of a call as a pointer to bytes.
-// It must be in address space 0.
 func (c *Code) Address(id ir.ID) string {
-	if !c.e.file.Typed {
-		return c.e.nameOf(id)
-	}
-	return c.Value("bitcast %s to i8*", c.e.Reference(id))
+	address := c.AddressOf(id)
+	c.print()
+	return address.Ident()
 }
 
 // Int64 returns operand i of an instruction, an unsigned integer, as an i64.
 func (c *Code) Int64(id ir.ID, i int) string {
-	f, in := c.e.m.Instr(id)
-	text, bits := c.e.Operand(id, i), c.e.m.Type(f.Operands(in)[i].Type).Bits
-	switch {
-	case bits < 64:
-		return c.Value("zext i%d %s to i64", bits, text)
-	case bits > 64:
-		return c.Value("trunc i%d %s to i64", bits, text)
+	integer := c.Resize(c.e.OperandValue(id, i), types.I64)
+	c.print()
+	return integer.Ident()
+}
+
+// AddressOf returns a global, an alloca or the result of a call as a pointer to bytes.
+// It must be in address space 0.
+func (c *Code) AddressOf(id ir.ID) value.Value { return c.Cast(c.e.ValueOf(id), types.I8) }
+
+// Cast returns a pointer in address space 0 as a pointer to elem.
+func (c *Code) Cast(pointer value.Value, elem types.Type) value.Value {
+	wanted := c.e.PointerTo(elem)
+	if pointer.Type().String() == wanted.String() {
+		return pointer
+	}
+	return c.NewBitCast(pointer, wanted)
+}
+
+// Resize returns an unsigned integer as one of another width.
+func (c *Code) Resize(integer value.Value, to *types.IntType) value.Value {
+	switch from, _ := integer.Type().(*types.IntType); {
+	case from.BitSize < to.BitSize:
+		return c.NewZExt(integer, to)
+	case from.BitSize > to.BitSize:
+		return c.NewTrunc(integer, to)
 	default:
-		return text
+		return integer
 	}
 }
 
-// Define appends an internal function with the given parameters that runs the code and returns nothing.
-func (e *Editor) Define(name, params string, body *Code) {
-	body.Do("ret void")
-	e.Append("define internal void @%s(%s) nounwind {%s%s\n}", ir.Quote(name), params, indent, body.text())
+// llir knows only typed pointers. The next methods take the place of those that insist on them.
+
+// Alloca adds a stack variable and returns its address.
+func (c *Code) Alloca(t types.Type) value.Value {
+	return retyped{c.NewAlloca(t), c.e.PointerTo(t)}
 }
 
-// Constructor makes a new function without parameters run at start-up, before those of a higher
-// priority. It may be called once.
-func (e *Editor) Constructor(name string, priority int) {
-	function, data := e.Pointer("void ()"), e.Pointer("i8")
-	elem := fmt.Sprintf("{ i32, %s, %s }", function, data)
-	entry := fmt.Sprintf("%s { i32 %d, %s @%s, %s null }", elem, priority, function, ir.Quote(name), data)
-	const format = "@llvm.global_ctors = appending global [%d x %s] [%s]"
-	id, exists := e.m.Lookup("llvm.global_ctors")
+// Store adds a store, and returns it so that it can be made volatile.
+func (c *Code) Store(v, address value.Value) *llir.InstStore {
+	store := &llir.InstStore{Src: v, Dst: address}
+	c.Insts = append(c.Insts, store)
+	return store
+}
+
+// Compare adds a comparison of two integers or pointers.
+func (c *Code) Compare(predicate enum.IPred, x, y value.Value) value.Value {
+	comparison := &llir.InstICmp{Pred: predicate, X: x, Y: y, Typ: types.I1}
+	c.Insts = append(c.Insts, comparison)
+	return comparison
+}
+
+// Advance returns a pointer to bytes plus an integer.
+func (c *Code) Advance(pointer, offset value.Value) value.Value {
+	gep := &llir.InstGetElementPtr{ElemType: types.I8, Src: pointer, Indices: []value.Value{offset}, Typ: pointer.Type()}
+	c.Insts = append(c.Insts, gep)
+	return gep
+}
+
+// Call adds a call of a function that does not throw. It declares the function with the types of
+// the arguments, unless the module has that name already.
+func (c *Code) Call(result types.Type, name string, args ...value.Value) value.Value {
+	params := make([]*llir.Param, len(args))
+	for i, arg := range args {
+		params[i] = llir.NewParam("", arg.Type())
+	}
+	function := llir.NewFunc(name, result, params...)
+	id, exists := c.e.m.Lookup(name)
 	if !exists {
-		e.Append(format, 1, elem, entry)
-		return
+		c.e.declare(function)
 	}
-	g, count := &e.m.Globals[id], int64(1)
-	if g.Init.Kind == ir.ConstValue {
-		_, rest, _ := strings.Cut(e.m.Text(id), e.m.TypeText(id))
-		entry += ", " + rest[strings.IndexByte(rest, '[')+1:strings.LastIndexByte(rest, ']')]
-		count += e.m.Type(g.Type).Len
+	if exists && c.e.file.Typed { // the module's own declaration may have other pointers
+		return c.NewCall(c.NewBitCast(c.e.ValueOf(id), function.Type()), args...)
 	}
-	e.replace(g.Span.Start, g.Span.End, fmt.Sprintf(format, count, elem, entry))
+	return c.NewCall(function, args...)
 }

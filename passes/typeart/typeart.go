@@ -5,9 +5,11 @@ package typeart
 
 import (
 	"errors"
-	"fmt"
 	"io"
+	"slices"
 	"strings"
+
+	"github.com/llir/llvm/ir/types"
 
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/ir"
@@ -45,15 +47,18 @@ type instrumenter struct {
 	m      *ir.Module
 	demand *prune.Demand // nil if everything is registered
 
-	bytePointer, word string // the types void* and size_t
-	defined           map[string]bool
+	bytePointer types.Type     // void *
+	word        *types.IntType // size_t
+
+	tails       map[ir.ID]*layout.Tail // of the sites that are registered in two parts
+	tailRelease string                 // the function that unregisters a tail, once it is defined
 }
 
 // Instrument adds TypeART's calls to a module of one file, which must have been analysed with
 // [analysis.Options.NoBounds].
 func Instrument(r *analysis.Result, opts Options) (*Program, error) {
 	m := r.Module()
-	if err := check(m); err != nil {
+	if err := checkSupported(m); err != nil {
 		return nil, err
 	}
 	editor, err := rewrite.New(m)
@@ -61,100 +66,80 @@ func Instrument(r *analysis.Result, opts Options) (*Program, error) {
 		return nil, err
 	}
 	x := &instrumenter{
-		Program: &Program{editor: editor, types: layout.New(r, source.New(m))}, r: r, m: m,
-		bytePointer: editor.Pointer("i8"), word: fmt.Sprintf("i%d", 8*m.Layout.PointerSize), defined: map[string]bool{},
+		Program:     &Program{editor: editor, types: layout.New(r, source.New(m))},
+		r:           r,
+		m:           m,
+		bytePointer: editor.PointerTo(types.I8),
+		word:        types.NewInt(uint64(8 * m.Layout.PointerSize)),
+		tails:       map[ir.ID]*layout.Tail{},
 	}
 	if !opts.NoPrune {
-		if x.demand, err = prune.NewDemand(r, prune.Builtin("typeart"), opts.Sinks); err != nil {
+		x.demand, err = prune.NewDemand(r, prune.Builtin("typeart"), opts.Sinks)
+		if err != nil {
 			return nil, err
 		}
 	}
+
 	byClass := map[analysis.Class][]*layout.Allocation{}
 	for i := range x.types.Allocations {
 		a := &x.types.Allocations[i]
 		byClass[a.Site.Class] = append(byClass[a.Site.Class], a)
 	}
-	x.globals(byClass[analysis.Global])
-	x.stack(byClass[analysis.Stack])
-	x.heap(byClass[analysis.Heap])
+	x.trackGlobals(byClass[analysis.Global])
+	x.trackStack(byClass[analysis.Stack])
+	x.trackHeap(byClass[analysis.Heap])
 	return x.Program, nil
 }
 
-func check(m *ir.Module) error {
+func checkSupported(m *ir.Module) error {
+	isWindowsHandler := func(in ir.Instr) bool { return in.Op == ir.OpCatchPad || in.Op == ir.OpCleanupPad }
 	for i := range m.Globals {
 		g := &m.Globals[i]
 		if strings.HasPrefix(g.Name, "__typeart_alloc") {
 			return errors.New("the module is instrumented for TypeART already: use dsa prune")
 		}
-		for j := 0; g.Body != nil && j < len(g.Body.Instrs); j++ {
-			if op := g.Body.Instrs[j].Op; op == ir.OpCatchPad || op == ir.OpCleanupPad {
-				return errors.New("TypeART does not support the exception handling of Windows")
-			}
+		if g.Body != nil && slices.ContainsFunc(g.Body.Instrs, isWindowsHandler) {
+			return errors.New("TypeART does not support the exception handling of Windows")
 		}
 	}
 	return nil
 }
 
-// wants counts a site that can be registered, and reports whether it must be.
-func (x *instrumenter) wants(a *layout.Allocation) bool {
+// needs reports whether the objects of a site must be registered.
+func (x *instrumenter) needs(a *layout.Allocation) bool {
+	return x.demand == nil || x.demand.Needs(a.Site.At)
+}
+
+// count records a site that can be registered, and whether it is.
+func (x *instrumenter) count(a *layout.Allocation) {
 	x.Sites++
-	if x.demand != nil && !x.demand.Needs(a.Site.At) {
-		return false
+	if x.needs(a) {
+		x.Registered++
 	}
-	x.Registered++
-	return true
 }
 
-// register adds a call of one of the runtime's functions that take an address, a type and a count.
-func (x *instrumenter) register(c *rewrite.Code, function, address string, t *layout.Type, count string) {
-	x.editor.Declare("void", function, x.bytePointer, "i32", x.word)
-	if x.word != "i64" && strings.HasPrefix(count, "%") {
-		count = c.Value("trunc i64 %s to %s", count, x.word)
-	}
-	c.Do("call void @%s(%s %s, i32 %d, %s %s)", function, x.bytePointer, address, t.ID, x.word, count)
-}
-
-// elements returns how many elements an allocation has, given its size in bytes as an i64.
-func elements(c *rewrite.Code, a *layout.Allocation, bytes func() string) string {
-	if a.Count >= 0 {
-		return fmt.Sprint(a.Count)
-	}
-	return c.Value("udiv i64 %s, %d", bytes(), max(a.Type.Extent, 1))
-}
-
-// threadLocal returns a variable of each thread that all instrumented modules share, with its type
-// as an operand.
-func (x *instrumenter) threadLocal(name, typ string) string {
-	if name = "@__dsa_typeart_" + name; !x.defined[name] {
-		x.defined[name] = true
-		x.editor.Append("%s = linkonce_odr thread_local global %s zeroinitializer", name, typ)
-	}
-	return x.editor.Pointer(typ) + " " + name
-}
-
-func (x *instrumenter) globals(allocations []*layout.Allocation) {
-	c, before := x.editor.Code(), x.Registered
+// trackGlobals adds a constructor that registers the global variables.
+func (x *instrumenter) trackGlobals(allocations []*layout.Allocation) {
+	code := x.editor.Code()
 	for _, a := range allocations {
-		g := &x.m.Globals[a.Site.At]
-		plain := !g.Thread && g.Linkage != ir.AvailableExternally && g.Section != "llvm.metadata" && a.Count > 0
-		if plain && !x.inAddressSpace(a.Site.At) && x.wants(a) {
-			x.register(c, "__typeart_alloc_global", c.Address(a.Site.At), a.Type, fmt.Sprint(a.Count))
+		if !x.isOrdinaryGlobal(a) {
+			continue
+		}
+		x.count(a)
+		if x.needs(a) {
+			x.register(code, allocGlobal, code.AddressOf(a.Site.At), typeID(a.Type), i64(a.Count))
 		}
 	}
-	if x.Registered > before {
+	if len(code.Insts) > 0 {
 		name := x.editor.Name()
-		x.editor.Define(name, "", c)
+		x.editor.Define(name, "", code)
 		x.editor.Constructor(name, 0)
 	}
 }
 
-// inAddressSpace reports whether a global variable lies in another address space than the default.
-func (x *instrumenter) inAddressSpace(id ir.ID) bool {
-	_, rest, _ := strings.Cut(x.m.Text(id), "=")
-	for word := range strings.FieldsSeq(rest) {
-		if word == "global" || word == "constant" || strings.HasPrefix(word, "addrspace") {
-			return word != "global" && word != "constant"
-		}
-	}
-	return false
+// isOrdinaryGlobal reports whether a global variable has one address, which the runtime can take.
+func (x *instrumenter) isOrdinaryGlobal(a *layout.Allocation) bool {
+	g := &x.m.Globals[a.Site.At]
+	emitted := g.Linkage != ir.AvailableExternally && g.Section != "llvm.metadata"
+	return emitted && !g.Thread && a.Count > 0 && x.editor.InDefaultAddressSpace(a.Site.At)
 }

@@ -44,33 +44,39 @@ func verified(t *testing.T, clang, text string, opts typeart.Options) (*typeart.
 	return p, file
 }
 
+// TestAnswers runs programs on a stand-in for the runtime, which prints the answer to each look-up.
 func TestAnswers(t *testing.T) {
-	text, err := os.ReadFile("testdata/program.cpp")
-	if err != nil {
-		t.Fatal(err)
+	standIn := filepath.Join(t.TempDir(), "runtime.o")
+	testenv.Run(t, "clang", "-w", "-c", "-o", standIn, runtime+"/typeart.c")
+	builds := [][]string{{"clang-14", "-O0", "-g"}, {"clang-14", "-O2", "-g0"}, {"clang", "-O0", "-g0"}, {"clang", "-O2", "-g"}}
+	for _, name := range []string{"program.cpp", "tails.cpp"} {
+		for _, build := range builds {
+			t.Run(name+"/"+strings.Join(build, ""), func(t *testing.T) {
+				t.Parallel()
+				checkAnswers(t, filepath.Join("testdata", name), build, standIn)
+			})
+		}
 	}
-	want := ""
-	for _, match := range regexp.MustCompile(` // prints (.*\n)`).FindAllStringSubmatch(string(text), -1) {
-		want += match[1]
+}
+
+func checkAnswers(t *testing.T, path string, build []string, standIn string) {
+	t.Helper()
+	var want strings.Builder
+	for _, match := range regexp.MustCompile(` // prints (.*\n)`).FindAllStringSubmatch(testenv.Read(t, path), -1) {
+		want.WriteString(match[1])
 	}
-	object := filepath.Join(t.TempDir(), "runtime.o")
-	testenv.Run(t, "clang", "-w", "-c", "-o", object, runtime+"/typeart.c")
-	for _, build := range [][3]string{{"clang-14", "-O0", "-g"}, {"clang-14", "-O2", "-g0"}, {"clang", "-O0", "-g0"}, {"clang", "-O2", "-g"}} {
-		t.Run(strings.Join(build[:], ""), func(t *testing.T) {
-			t.Parallel()
-			plain := testenv.Compile(t, build[0], "testdata/program.cpp", build[1], build[2], "-I"+runtime)
-			for _, all := range []bool{false, true} {
-				p, file := verified(t, build[0], plain, typeart.Options{NoPrune: all})
-				if all != (p.Registered == p.Sites) || all != (p.Unregistered == p.Frees) {
-					t.Errorf("with NoPrune %t: %+v", all, p)
-				}
-				program := filepath.Join(t.TempDir(), "program")
-				testenv.Run(t, build[0], "-w", "-o", program, file, object, "-lstdc++")
-				if got := testenv.Run(t, "env", program); got != want {
-					t.Errorf("with NoPrune %t, got:\n%s\nwant:\n%s", all, got, want)
-				}
-			}
-		})
+	clang := build[0]
+	plain := testenv.Compile(t, clang, path, build[1], build[2], "-I"+runtime)
+	for _, all := range []bool{false, true} {
+		p, file := verified(t, clang, plain, typeart.Options{NoPrune: all})
+		if all != (p.Registered == p.Sites && p.Unregistered == p.Frees) {
+			t.Errorf("with NoPrune %t: %+v", all, p)
+		}
+		program := filepath.Join(t.TempDir(), "program")
+		testenv.Run(t, clang, "-w", "-o", program, file, standIn, "-lstdc++")
+		if got := testenv.Run(t, "env", program); got != want.String() {
+			t.Errorf("with NoPrune %t, got:\n%s\nwant:\n%s", all, got, &want)
+		}
 	}
 }
 

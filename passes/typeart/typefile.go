@@ -3,6 +3,7 @@ package typeart
 import (
 	"cmp"
 	"io"
+	"slices"
 
 	"go.yaml.in/yaml/v3"
 
@@ -35,9 +36,17 @@ const (
 
 // WriteTypes writes the structs, unions and vectors of a database as TypeART's type file.
 func WriteTypes(w io.Writer, db *layout.Database) error {
+	all := slices.Clone(db.Types)
+	for _, a := range db.Allocations {
+		if a.Tail != nil {
+			all = append(all, a.Tail.Header, a.Tail.Bare)
+		}
+	}
 	entries := []entry{}
-	for _, t := range db.Types {
-		if t.Kind != layout.Builtin && t.Kind != layout.Array {
+	written := map[*layout.Type]bool{}
+	for _, t := range all {
+		if t.HasMembers() && !written[t] {
+			written[t] = true
 			entries = append(entries, newEntry(t))
 		}
 	}
@@ -50,22 +59,25 @@ func WriteTypes(w io.Writer, db *layout.Database) error {
 
 func newEntry(t *layout.Type) entry {
 	e := entry{ID: t.ID, Name: source.Printable(cmp.Or(t.Mangled, t.Name)), Extent: t.Extent, Flags: flagStruct}
-	add := func(offset int64, elem *layout.Type, count int64) {
-		e.Offsets, e.Types, e.Sizes = append(e.Offsets, offset), append(e.Types, elem.ID), append(e.Sizes, count)
-		e.MemberCount++
-	}
 	for _, m := range t.Members {
 		elem, count := m.Type.Element()
-		add(m.Offset, elem, count)
+		e.addMember(m.Offset, elem, count)
 	}
 	switch {
 	case t.Kind == layout.Vector:
 		e.Flags = flagVector
-		add(0, t.Elem, t.Length)
+		e.addMember(0, t.Elem, t.Length)
 	case t.Opaque:
 		e.Flags = flagDeclaration
 	case t.Kind == layout.Union:
 		e.Flags = flagUnion
 	}
 	return e
+}
+
+func (e *entry) addMember(offset int64, elem *layout.Type, count int64) {
+	e.MemberCount++
+	e.Offsets = append(e.Offsets, offset)
+	e.Types = append(e.Types, elem.ID)
+	e.Sizes = append(e.Sizes, count)
 }

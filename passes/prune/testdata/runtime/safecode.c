@@ -4,7 +4,7 @@
 #include <string.h>
 
 enum { MAX = 256, SLAB = 4096 };
-static struct entry { Pool *pool; char *base; unsigned size; } entries[MAX];
+static struct entry { Pool *pool; char *base; unsigned size; int debug; } entries[MAX];
 static int used;
 
 void poolinit(Pool *pool, unsigned slot) { *pool = (Pool){malloc(SLAB), slot, 0}; }
@@ -22,10 +22,14 @@ void pool_unregister(Pool *pool, void *p) {
 
 void pool_register(Pool *pool, void *p, unsigned size) {
   pool_unregister(pool, p);
-  entries[used++] = (struct entry){pool, p, size};
+  if (size) entries[used++] = (struct entry){pool, p, size};
 }
 
-void pool_register_debug(Pool *pool, void *p, unsigned size, unsigned tag, const char *file, unsigned line) { pool_register(pool, p, size); }
+void pool_register_debug(Pool *pool, void *p, unsigned size, unsigned tag, const char *file, unsigned line) {
+  pool_register(pool, p, size);
+  if (size) entries[used - 1].debug = 1;
+}
+
 void pool_register_stack(Pool *pool, void *p, unsigned size) { pool_register(pool, p, size); }
 void pool_register_global(Pool *pool, void *p, unsigned size) { pool_register(pool, p, size); }
 void pool_unregister_stack(Pool *pool, void *p) { pool_unregister(pool, p); }
@@ -56,6 +60,10 @@ void poolcheckstr(Pool *pool, const char *s) { check(pool, s, s + strlen(s), 1, 
 void *boundscheck(Pool *pool, void *source, void *result) { return check(pool, source, result, 1, 1), result; }
 void *boundscheckui(Pool *pool, void *source, void *result) { return check(pool, source, result, 0, 1), result; }
 void *exactcheck2(void *source, void *base, void *result, unsigned size) { return result; }
+void poolcheck_free(Pool *pool, void *p) { check(pool, p, p, 1, 1); }
+void poolcheck_freeui(Pool *pool, void *p) { check(pool, p, p, 0, 1); }
+void poolcheck_free_debug(Pool *pool, void *p, unsigned tag, const char *file, unsigned line) { puts(find(pool, p, 0).debug ? "ok" : "error: no record"); }
+void poolcheck_freeui_debug(Pool *pool, void *p, unsigned tag, const char *file, unsigned line) { puts(find(pool, p, 0).debug ? "ok" : "unknown"); }
 void funccheckui(void *f, void **targets) {}
 
 void funccheck(void *f, void **targets) {
@@ -67,6 +75,17 @@ char *pool_strcpy(Pool *toPool, Pool *fromPool, char *to, char *from, unsigned c
   check(toPool, to, to + strlen(from), complete & 1, 0);
   check(fromPool, from, from + strlen(from), complete & 2, 0);
   return strcpy(to, from);
+}
+
+char *pool_strcat(Pool *toPool, Pool *fromPool, char *to, char *from, unsigned char complete) {
+  check(toPool, to, to + strlen(to) + strlen(from), complete & 2, 0);
+  check(fromPool, from, from + strlen(from), complete & 1, 0);
+  return strcat(to, from);
+}
+
+void *pool_memset(Pool *pool, void *p, int c, size_t n, unsigned char complete) {
+  check(pool, p, (char *)p + n - !!n, complete & 1, 0);
+  return memset(p, c, n);
 }
 
 void *unseen(void *p) {

@@ -16,6 +16,9 @@ void *boundscheck(Pool *, void *source, void *result), *boundscheckui(Pool *, vo
 void *exactcheck2(void *source, void *base, void *result, unsigned size);
 void funccheckui(void *, void **targets);
 char *pool_strcpy(Pool *, Pool *, char *, char *, unsigned char complete);
+char *pool_strcat(Pool *, Pool *, char *, char *, unsigned char complete);
+void *pool_memset(Pool *, void *, int, size_t, unsigned char complete);
+void poolcheck_freeui(Pool *, void *), poolcheck_freeui_debug(Pool *, void *, unsigned tag, const char *file, unsigned line);
 
 // A function with neither a body nor a model. It returns memory that nothing registered.
 void *unseen(void *);

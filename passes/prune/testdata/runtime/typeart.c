@@ -58,6 +58,14 @@ void __typeart_free_gpu(const void *p) { drop(p); }
 void __typeart_leave_scope(int n) { pop(n); }
 void __typeart_leave_scope_omp(int n) { pop(n); }
 int typeart_get_type_length(const void *p, size_t *n) { return !(*n = query(p)); }
+
+// Only the start of an object is found, and only its type is given.
+int typeart_get_type(const void *p, struct { const void *address; int type; } *info) {
+  for (int i = 0; i < used; i++)
+    if (entries[i].base == p) return info->type = entries[i].type, 0;
+  return 1;
+}
+
 void unseen(const void *p) { query(p); }
 
 // There is one derived datatype. Open MPI's predefined handles are the addresses of these.
