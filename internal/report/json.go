@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dsa-analysis/dsa/analysis"
+	"github.com/dsa-analysis/dsa/internal/parallel"
 	"github.com/dsa-analysis/dsa/ir/srctype"
 	"github.com/dsa-analysis/dsa/passes/source"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
@@ -147,7 +148,7 @@ func (r *Report) writeVerdicts(out *jsonWriter) {
 
 func (r *Report) judgeSites(cited *citations) []judgedSite {
 	sites := r.result.Sites()
-	fields := parallelMap(sites, func(s analysis.Site) []analysis.Field { return r.result.Fields(s.At) })
+	fields := parallel.Map(sites, func(s analysis.Site) []analysis.Field { return r.result.Fields(s.At) })
 	judged := make([]judgedSite, len(sites))
 	for i, site := range sites {
 		o := &jsonObject{judgement: cited.judge(site.Status)}

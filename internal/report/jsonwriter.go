@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io"
 	"slices"
+
+	"github.com/dsa-analysis/dsa/internal/parallel"
 )
 
 // A jsonWriter writes one object whose lists have an element on each line, so that grep and diff
@@ -37,7 +39,7 @@ func (j *jsonWriter) close() error {
 // writeList adds a member that lists convert of each item. It converts and encodes on all cores.
 func writeList[T, U any](j *jsonWriter, key string, items []T, convert func(T) U) {
 	const chunkSize = 256
-	chunks := parallelMap(slices.Collect(slices.Chunk(items, chunkSize)), func(chunk []T) encodedChunk {
+	chunks := parallel.Map(slices.Collect(slices.Chunk(items, chunkSize)), func(chunk []T) encodedChunk {
 		return encodeChunk(chunk, convert)
 	})
 	j.write([]byte(",\n  \"" + key + "\": ["))

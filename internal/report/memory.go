@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/dsa-analysis/dsa/analysis"
+	"github.com/dsa-analysis/dsa/internal/parallel"
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/ir/srctype"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
@@ -154,10 +155,10 @@ func (p *program) byType(g *memoryGroup) []*typeGroup {
 		}
 		return parts[name]
 	}
-	for i, name := range parallelMap(g.accesses, p.accessedType) {
+	for i, name := range parallel.Map(g.accesses, p.accessedType) {
 		part(name).accesses = append(part(name).accesses, g.accesses[i])
 	}
-	for i, name := range parallelMap(g.sites, p.allocatedType) {
+	for i, name := range parallel.Map(g.sites, p.allocatedType) {
 		part(name).sites = append(part(name).sites, g.sites[i])
 	}
 	return slices.SortedFunc(maps.Values(parts), compareTypes)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/dsa-analysis/dsa/internal/parallel"
 	"github.com/dsa-analysis/dsa/passes/source"
 )
 
@@ -42,7 +43,7 @@ type list[T any] struct {
 
 // cutList converts the first limit items.
 func cutList[T, U any](all []T, limit int, convert func(T) U) list[U] {
-	return list[U]{Items: parallelMap(head(all, limit), convert), Total: len(all)}
+	return list[U]{Items: parallel.Map(head(all, limit), convert), Total: len(all)}
 }
 
 // A pageNote is a sentence about a place.

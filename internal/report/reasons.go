@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/dsa-analysis/dsa/analysis"
+	"github.com/dsa-analysis/dsa/internal/parallel"
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
 )
@@ -183,7 +184,7 @@ func (r *Report) gaps(limit int) []gap {
 	if r.static == nil {
 		return nil
 	}
-	return parallelMap(head(r.static.Gaps, limit), func(g typesafety.Gap) gap {
+	return parallel.Map(head(r.static.Gaps, limit), func(g typesafety.Gap) gap {
 		return gap{cause: r.cause(&g.Cause), Affected: g.Affected}
 	})
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/dsa-analysis/dsa/internal/parallel"
 	"github.com/dsa-analysis/dsa/passes/source"
 )
 
@@ -23,7 +24,7 @@ func (r *Report) writeSARIF(w io.Writer) error {
 		Tool:        sarifTool{sarifDriver{Name: "dsa", Version: r.options.Version, Rules: sarifRules()}},
 		Invocations: []sarifInvocation{r.sarifInvocation()},
 		ColumnKind:  "unicodeCodePoints",
-		Results:     append(parallelMap(entries, r.sarifFinding), r.sarifNotes()...),
+		Results:     append(parallel.Map(entries, r.sarifFinding), r.sarifNotes()...),
 		Properties:  r.header(len(shown)),
 	}
 	encoder := json.NewEncoder(w)

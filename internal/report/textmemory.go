@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/dsa-analysis/dsa/internal/parallel"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
@@ -51,7 +52,7 @@ func (t *textReport) printGroupDetails(g *memoryGroup) {
 	}
 	sites := inOrderOf(types).sites
 	t.printDetail("types", listOf(head(typeNames, limit), len(types)))
-	t.printDetail("sites", listOf(parallelMap(head(sites, limit), t.briefSite), len(sites)))
+	t.printDetail("sites", listOf(parallel.Map(head(sites, limit), t.briefSite), len(sites)))
 	t.printDetail("next", t.advice(g))
 }
 

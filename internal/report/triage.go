@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/dsa-analysis/dsa/internal/parallel"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
 )
 
@@ -31,7 +32,7 @@ func (r *Report) sortFindings(all []*typesafety.Finding) {
 			r.unresolved++
 		}
 	}
-	entries := parallelMap(slices.Concat(plain, labelled), r.resolve)
+	entries := parallel.Map(slices.Concat(plain, labelled), r.resolve)
 	addFingerprints(entries)
 	r.suppress(entries)
 	for _, e := range entries {

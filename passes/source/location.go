@@ -2,9 +2,8 @@ package source
 
 import (
 	"path/filepath"
-	"slices"
+	"regexp"
 	"strconv"
-	"strings"
 
 	"github.com/dsa-analysis/dsa/ir"
 )
@@ -40,11 +39,11 @@ func (l Location) Path() string {
 
 // System reports whether the file is a header of the system or of a standard library.
 func (l Location) System() bool {
-	path := filepath.ToSlash(l.Path())
-	return !l.IR && slices.ContainsFunc(systemDirs[:], func(dir string) bool { return strings.Contains(path, dir) })
+	return !l.IR && systemPath.MatchString(filepath.ToSlash(l.Path()))
 }
 
-var systemDirs = [...]string{"/usr/include/", "/include/c++/", "/lib/clang/", "/rustc/"}
+// systemPath matches the headers of the system, also under a sysroot, and those that come with a compiler.
+var systemPath = regexp.MustCompile(`/usr/(local/)?include/|^/usr/lib(64)?/|/include/c\+\+/(v1|\d)|/lib/clang/\d|/rustc/`)
 
 // Own returns the innermost place on the chain of inlined calls that is not in a system header,
 // or l itself if all are.
@@ -59,10 +58,14 @@ func (l Location) Own() Location {
 
 // Locate returns where a global or an instruction came from.
 func (n *Names) Locate(id ir.ID) Location {
-	if p, ok := n.position(id); ok {
-		return located(p)
-	}
 	f, in := n.m.Instr(id)
+	owner := id
+	if f != nil {
+		owner = f.ID
+	}
+	if p, ok := n.position(id); ok {
+		return n.located(owner, p)
+	}
 	if f == nil || n.m.Globals[f.ID].Dbg == 0 {
 		return n.LocateIR(id)
 	}
@@ -70,11 +73,11 @@ func (n *Names) Locate(id ir.ID) Location {
 	if in.Op == ir.OpAlloca {
 		// The variable may be one of an inlined function, and so in another file than f.
 		if v, ok := n.scope(f).variableAt[index]; ok && v.Line > 0 {
-			return located(v.Position())
+			return n.located(owner, v.Position())
 		}
 	}
 	if p, ok := n.neighbour(f, index); ok {
-		l := located(p)
+		l := n.located(owner, p)
 		l.Near = true
 		l.Column = 0
 		return l
@@ -114,11 +117,23 @@ func (n *Names) neighbour(f *ir.Function, index int32) (ir.Position, bool) {
 	return n.position(f.ID)
 }
 
-func located(p ir.Position) Location {
+// located converts a position within the function or global id.
+func (n *Names) located(id ir.ID, p ir.Position) Location {
 	l := Location{File: p.File, Dir: p.Dir, Line: p.Line, Column: p.Column, Function: Demangle(p.Function)}
-	if p.InlinedAt != nil {
-		caller := located(*p.InlinedAt)
-		l.InlinedAt = &caller
+	if p.InlinedAt == nil {
+		return l
+	}
+	// The optimiser drops the line of a call when it merges several. The next call out stands in for
+	// it, or at last the function that all were inlined into.
+	for caller := p.InlinedAt; caller != nil; caller = caller.InlinedAt {
+		if caller.Line > 0 {
+			l.InlinedAt = new(n.located(id, *caller))
+			return l
+		}
+	}
+	if outermost, ok := n.position(id); ok {
+		l.InlinedAt = new(n.located(id, outermost))
+		l.InlinedAt.Near = true
 	}
 	return l
 }

@@ -89,6 +89,20 @@ func TestOwnSkipsSystemHeaders(t *testing.T) {
 	}
 }
 
+func TestSystemHeaders(t *testing.T) {
+	for file, want := range map[string]bool{
+		"/usr/lib/gcc/x86_64-linux-gnu/12/../../../../include/c++/12/vector": true,
+		"/usr/lib/x86_64-linux-gnu/openmpi/include/mpi.h":                    true,
+		"/opt/llvm/include/c++/v1/vector":                                    true,
+		"/home/me/project/include/c++/list.h":                                false,
+		"/usr/src/project/main.c":                                            false,
+	} {
+		if got := (source.Location{File: file}).System(); got != want {
+			t.Errorf("System of %s = %v", file, got)
+		}
+	}
+}
+
 func TestSpelling(t *testing.T) {
 	for _, c := range []struct {
 		spell    func(string) string
