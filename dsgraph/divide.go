@@ -15,7 +15,7 @@ const (
 const nodeWeight = 10
 
 // A divider gives each node of a solved and flattened graph its state, and fills the summaries.
-// A state only ever goes from dead to live to shared.
+// A node that is shared stays so, which is why it ends.
 type divider struct {
 	*Builder
 	summaries []Summary
@@ -39,11 +39,7 @@ func divide(b *Builder, summaries []Summary) {
 			d.shareExcess(&summaries[i], c.Node)
 		}
 	}
-	for i := range summaries {
-		for c := range summaries[i].cells {
-			d.keepLive(c.Node)
-		}
-	}
+	d.findLive()
 	for id := range d.nodes {
 		d.nodes[id].retained = d.nodes[id].state == live
 	}
@@ -67,6 +63,10 @@ func divide(b *Builder, summaries []Summary) {
 
 // divideEdges gives the summaries their edges. It reports false if it had to share more nodes first.
 func (d *divider) divideEdges() bool {
+	if slices.ContainsFunc(d.edges, func(e edge) bool { return e.isWindow() }) {
+		// A parent may have been live only for a window that is shared now. No caller would clone it.
+		d.findLive()
+	}
 	return d.shareParents() && d.addBridges() && d.collectEdges()
 }
 
@@ -120,32 +120,12 @@ func (e *edge) ends(yield func(NodeID) bool) {
 	}
 }
 
-// needsParent reports whether an edge is a window whose parent callers need, even if they have no
-// pointer to it. A caller may leave a loose window by a constant offset, and then uses the parent.
-// A parent that is a window itself is the only way to the grandparent.
-func (d *divider) needsParent(e *edge) bool {
-	switch e.kind {
-	case looseWindow:
-		return true
-	case sealedWindow:
-		return d.isWindow(e.from.Node)
-	default:
-		return false
-	}
-}
-
-func (d *divider) isWindow(id NodeID) bool {
-	return slices.ContainsFunc(d.incident.at(id), func(i int32) bool {
-		return d.edges[i].isWindow() && d.edges[i].to.Node == id
-	})
-}
-
 // A path says what a walk follows.
 type path uint8
 
 const (
 	linksOnly       path = iota
-	linksAndParents      // also from a window to each parent that it needs
+	linksAndParents      // also from a window to its parents
 )
 
 // walk calls enter on a node and, each time that it says so, on the nodes that the path leads to from there.
@@ -167,7 +147,7 @@ func (d *divider) walk(start NodeID, follow path, enter func(NodeID) bool) {
 			continue
 		}
 		for _, i := range d.incident.at(id) {
-			if e := &d.edges[i]; e.to.Node == id && d.needsParent(e) {
+			if e := &d.edges[i]; e.to.Node == id && e.isWindow() {
 				d.stack = append(d.stack, e.from.Node)
 			}
 		}
@@ -193,7 +173,38 @@ func (d *divider) share(start NodeID) {
 	})
 }
 
-// keepLive makes the dead nodes that a node reaches live.
+// findLive makes the nodes that the summaries reach live, and the others dead, unless they are shared.
+func (d *divider) findLive() {
+	for id := range d.nodes {
+		if d.nodes[id].state == live {
+			d.nodes[id].state = dead
+		}
+	}
+	for i := range d.summaries {
+		for id := range d.summaries[i].roots {
+			d.keepLive(id)
+		}
+	}
+}
+
+// roots yields the nodes of a summary's signature and of its calls.
+func (s *Summary) roots(yield func(NodeID) bool) {
+	for c := range s.cells {
+		if !yield(c.Node) {
+			return
+		}
+	}
+	for i := range s.calls {
+		for c := range s.calls[i].cells {
+			if !yield(c.Node) {
+				return
+			}
+		}
+	}
+}
+
+// keepLive makes the dead nodes that a node reaches live. The parent of a live window is live too:
+// a caller may leave the window by a constant offset, or ask whether it overlaps another window.
 func (d *divider) keepLive(start NodeID) {
 	d.walk(start, linksAndParents, func(id NodeID) bool {
 		wasDead := d.nodes[id].state == dead
@@ -293,12 +304,12 @@ func (d *divider) takeBackSharedCalls(s *Summary) {
 	})
 }
 
-// shareParents shares the dead parents that shared windows need. It reports whether there were none.
+// shareParents shares the dead parents of shared windows. It reports whether there were none.
 func (d *divider) shareParents() (none bool) {
 	none = true
 	for i := range d.edges {
 		e := &d.edges[i]
-		if d.nodes[e.to.Node].state == shared && d.nodes[e.from.Node].state == dead && d.needsParent(e) {
+		if d.nodes[e.to.Node].state == shared && d.nodes[e.from.Node].state == dead && e.isWindow() {
 			d.share(e.from.Node)
 			none = false
 		}
@@ -330,15 +341,7 @@ func (d *divider) collectEdges() (fits bool) {
 
 // collectEdgesOf gives a summary its edges, or some more than the limit. It returns the nodes that it reached.
 func (d *divider) collectEdgesOf(s *Summary) (reached []NodeID) {
-	var roots []NodeID
-	for c := range s.cells {
-		roots = append(roots, c.Node)
-	}
-	for i := range s.calls {
-		for c := range s.calls[i].cells {
-			roots = append(roots, c.Node)
-		}
-	}
+	roots := slices.Collect(s.roots)
 	enter := func(id NodeID) bool {
 		if !d.visit(id) {
 			return false

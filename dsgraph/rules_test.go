@@ -292,6 +292,22 @@ func TestRule6SharedNodesMeetInTheGlobalsGraph(t *testing.T) {
 	f.check("the two uses conflict", f.conflict(p) != nil)
 }
 
+func TestRule6ASharedWindowTakesItsParentAlong(t *testing.T) {
+	for _, seal := range []bool{false, true} {
+		limits := DefaultLimits()
+		limits.SummaryCalls = 0
+		f := newLimitedFunction(t, limits)
+		parent := f.NewNode()
+		window := f.Window(parent.exactly(), 8, seal)
+		f.Defer(Call{Target: f.NewNode(), Signature: Signature{Params: []Cell{window}}}) // shares the window
+		globals := publish(f.end(window))
+		_, inWindow := f.home(window)
+		home, inParent := f.home(parent)
+		parents := slices.Collect(globals.Parents(inWindow))
+		f.check("the globals graph has both", home == globals && slices.Equal(parents, []Place{inParent}))
+	}
+}
+
 func TestRule6ACallGoesUpWhileItDependsOnTheCaller(t *testing.T) {
 	apply := newFunction(t)
 	callback := apply.NewNode()

@@ -14,14 +14,14 @@ import (
 const runs = 6 // of each program
 
 func TestAnalysisCoversEveryRun(t *testing.T) {
-	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
-		program := generate(seed)
-		if contradiction(t, program, seed) == nil {
-			continue
+	eachSeed(t, func(t *testing.T, seed uint64, limits analysis.Limits) {
+		fails := func(program []statement) bool { return contradiction(t, program, limits) != nil }
+		if program := generate(seed); fails(program) {
+			program = shrink(program, fails)
+			text := strings.Join(build(program).lines, "\n")
+			t.Fatalf("seed %d: %v\nlimits: %+v\n%s", seed, contradiction(t, program, limits), limits, text)
 		}
-		program = shrink(program, func(p []statement) bool { return contradiction(t, p, seed) != nil })
-		t.Fatalf("seed %d: %v\n%s", seed, contradiction(t, program, seed), strings.Join(build(program).lines, "\n"))
-	}
+	})
 }
 
 // shrink deletes statements for as long as the program fails.
@@ -35,10 +35,10 @@ func shrink(program []statement, fails func([]statement) bool) []statement {
 }
 
 // contradiction returns the first claim about a program that a run refutes, or nil.
-func contradiction(t *testing.T, program []statement, seed uint64) error {
+func contradiction(t *testing.T, program []statement, limits analysis.Limits) error {
 	t.Helper()
 	b := build(program)
-	result, err := analyze(t, strings.Join(b.lines, "\n"), seed)
+	result, err := analyze(t, strings.Join(b.lines, "\n"), limits)
 	if err != nil {
 		return err
 	}

@@ -182,19 +182,19 @@ func solve(program [][]constraint) []*activation {
 }
 
 func TestAnalysisCoversAnInclusionSolver(t *testing.T) {
-	for seed := *firstSeed; seed < *firstSeed+*programs; seed++ {
+	eachSeed(t, func(t *testing.T, seed uint64, limits analysis.Limits) {
 		program := generateRoutines(seed)
 		text := spellRoutines(program)
-		result, err := analyze(t, text, seed)
+		result, err := analyze(t, text, limits)
 		for _, a := range solve(program) {
 			if err == nil {
 				err = covers(result, a)
 			}
 		}
 		if err != nil {
-			t.Fatalf("seed %d: %v\n%s", seed, err, text)
+			t.Fatalf("seed %d: %v\nlimits: %+v\n%s", seed, err, limits, text)
 		}
-	}
+	})
 }
 
 // findValue returns a value of an activation in the module.
