@@ -187,6 +187,24 @@ func TestRule5AWindowKeepsItsPeriodToItself(t *testing.T) {
 	f.check("it stands for each element", slices.Equal(slices.Collect(g.Parents(place)), []Place{want}))
 }
 
+func TestRule5WindowsInACycleHaveEachOthersSites(t *testing.T) {
+	f := newFunction(t)
+	var windows []Cell
+	for site := range Origin(3) {
+		parent := f.NewNode()
+		f.Allocate(parent, Site(site, 0), 8, OnHeap)
+		windows = append(windows, f.Window(parent.exactly(), 8, false))
+	}
+	for i, w := range windows {
+		f.Unify(windows[(i+1)%len(windows)], f.Window(w.exactly(), 8, false))
+	}
+	for _, w := range windows {
+		sites := map[Origin]bool{}
+		f.node(w).Sites.Walk(func(*Sites) bool { return true }, func(at Origin) { sites[at] = true })
+		f.check("it has all sites", len(sites) == len(windows))
+	}
+}
+
 func TestRule5LeavingUnifiesWithTheParent(t *testing.T) {
 	for name, test := range map[string]struct {
 		start  int32 // of the pointer in a window of 16 bytes

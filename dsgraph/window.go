@@ -5,6 +5,7 @@ import (
 	"iter"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/dsa-analysis/dsa/dsgraph/memory"
 )
@@ -65,8 +66,7 @@ func sortEdges(edges []edge) {
 
 // edgesBefore returns how many edges of a closed graph have a smaller key.
 func (g *Graph) edgesBefore(key NodeID) int {
-	i, _ := slices.BinarySearchFunc(g.edges, key, func(e edge, key NodeID) int { return cmp.Compare(e.sortKey(), key) })
-	return i
+	return sort.Search(len(g.edges), func(i int) bool { return g.edges[i].sortKey() >= key })
 }
 
 // windows returns the edges of a closed graph that are windows.
@@ -74,6 +74,9 @@ func (g *Graph) windows() []edge { return g.edges[:g.edgesBefore(copiesKey)] }
 
 // windowEdges returns the edges from the parents of a node. It has several if windows were unified.
 func (g *Graph) windowEdges(id NodeID) []edge {
+	if g.nodes[id].Flags&Partial == 0 && !g.Shared(id) {
+		return nil // saves the search; of a shared node, only the globals graph has all flags
+	}
 	return g.edges[g.edgesBefore(id):g.edgesBefore(id+1)]
 }
 
@@ -90,37 +93,46 @@ func (g *Graph) Parents(p Place) iter.Seq[Place] {
 	}
 }
 
-// inheritFromAncestors calls inherit for each window of a closed graph with each parent, each parent
-// of those, and so on. It stops at an ancestor that is a window and has had its turn.
-func (g *Graph) inheritFromAncestors(inherit func(window, ancestor NodeID)) {
+// inheritFromAncestors has each window of a closed graph inherit from its parents, after those have
+// inherited from theirs.
+//
+// Unified windows can be each other's ancestors. All windows in such a cycle end up with the same facts,
+// which one search finds in linear time (the algorithm "Digraph" of DeRemer and Pennello, 1982).
+func (g *Graph) inheritFromAncestors(inherit func(window, from NodeID)) {
 	windows := g.windows()
 	if len(windows) == 0 {
 		return
 	}
-	done := make([]bool, len(g.nodes))
-	lastHeir := make([]NodeID, len(g.nodes)) // of each node: the last window that inherited from it
-	var queue []NodeID
-	for i := range windows {
-		window := windows[i].to.Node
-		if done[window] {
-			continue
-		}
-		lastHeir[window] = window
-		queue = append(queue[:0], window)
-		for next := 0; next < len(queue); next++ {
-			for _, e := range g.windowEdges(queue[next]) {
-				ancestor := e.from.Node
-				if lastHeir[ancestor] == window {
-					continue
-				}
-				lastHeir[ancestor] = window
-				inherit(window, ancestor)
-				if !done[ancestor] {
-					queue = append(queue, ancestor)
-				}
+	const unvisited, finished = 0, math.MaxInt32
+	var stack []NodeID
+	lowest := make([]int32, len(g.nodes)) // of a node on the stack: the least depth there that it leads to
+
+	var visit func(id NodeID)
+	visit = func(id NodeID) {
+		stack = append(stack, id)
+		depth := int32(len(stack))
+		lowest[id] = depth
+		for _, e := range g.windowEdges(id) {
+			parent := e.from.Node
+			if lowest[parent] == unvisited {
+				visit(parent)
 			}
+			lowest[id] = min(lowest[id], lowest[parent])
+			inherit(id, parent)
 		}
-		done[window] = true
+		if lowest[id] < depth {
+			return // it is in a cycle with a node further down, which will finish it
+		}
+		for member := pop(&stack); member != id; member = pop(&stack) {
+			inherit(member, id)
+			lowest[member] = finished
+		}
+		lowest[id] = finished
+	}
+	for i := range windows {
+		if id := windows[i].to.Node; lowest[id] == unvisited {
+			visit(id)
+		}
 	}
 }
 

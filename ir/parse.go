@@ -2,9 +2,10 @@ package ir
 
 import (
 	"context"
-	"runtime"
 	"sync"
 	"sync/atomic"
+
+	"github.com/dsa-analysis/dsa/internal/parallel"
 )
 
 // A Source is the text of one input, and the name that messages call it by.
@@ -136,35 +137,29 @@ func (r *reader) finish() {
 // fail, it panics with the fault of the first. It stops early when ctx ends.
 func inParallel(ctx context.Context, n int, newWorker func() func(job int)) {
 	var (
-		next     atomic.Int64
-		mu       sync.Mutex
+		lock     sync.Mutex
 		first    *fault
-		firstJob int
+		firstJob atomic.Int64 // the first that failed so far; later ones need not run
 	)
-	run := func() {
+	firstJob.Store(int64(n))
+	parallel.For(n, func() func(int) {
 		work := newWorker()
-		job := 0
-		f := catch(func() {
-			for job = int(next.Add(1) - 1); job < n && ctx.Err() == nil; job = int(next.Add(1) - 1) {
-				work(job)
+		return func(job int) {
+			if int64(job) > firstJob.Load() || ctx.Err() != nil {
+				return
 			}
-		})
-		if f == nil {
-			return
+			f := catch(func() { work(job) })
+			if f == nil {
+				return
+			}
+			lock.Lock()
+			defer lock.Unlock()
+			if int64(job) < firstJob.Load() {
+				first = f
+				firstJob.Store(int64(job))
+			}
 		}
-		next.Store(int64(n)) // every earlier job has been taken
-		mu.Lock()
-		defer mu.Unlock()
-		if first == nil || job < firstJob {
-			first, firstJob = f, job
-		}
-	}
-	var helpers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), n) - 1 {
-		helpers.Go(run)
-	}
-	run()
-	helpers.Wait()
+	})
 	if first != nil {
 		panic(first)
 	}
