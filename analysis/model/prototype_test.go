@@ -46,6 +46,14 @@ func cPrototypes(t *testing.T) map[string]prototype {
 	return prototypes(testenv.Compile(t, "clang-14", testenv.Write(t, "all.c", program.String()+"};")))
 }
 
+// libcxxPrototypes needs a newer clang, whose pointers no longer say what they point to.
+func libcxxPrototypes(t *testing.T) map[string]prototype {
+	t.Helper()
+	text := testenv.Compile(t, "clang-19", "testdata/libcxx.cpp", "-stdlib=libc++")
+	text = strings.ReplaceAll(text, "ptr noundef nonnull align 1 dereferenceable(1)", "stateless*")
+	return prototypes(strings.NewReplacer("(ptr", "(i8*", " ptr", " i8*").Replace(text))
+}
+
 // mentions returns the arguments that a model takes as pointers and as counts, and the first of
 // its variadic ones.
 func mentions(m *Model) (pointers, counts []int, rest int) {
@@ -67,12 +75,13 @@ func mentions(m *Model) (pointers, counts []int, rest int) {
 // Pointers that a model may leave out.
 var (
 	// A handle points to the library's memory, and a copy on the stack is the callee's own.
-	opaque = regexp.MustCompile(`_IO_FILE|__dirstream|__locale_struct|ompi_\w+_t\*( |$)|std::allocator|nothrow_t|byval`)
+	opaque = regexp.MustCompile(`_IO_FILE|__dirstream|__locale_struct|(ompi|mca_base)_\w+_t\*( |$)|` +
+		`std::allocator|nothrow_t|byval|stateless`)
 	// These functions take a handle of type void*, or look at an address and not at what is there.
 	blind = regexp.MustCompile(`^(m(un)?lock|(posix_)?madvise|mprotect|msync|mincore|shmdt|malloc_usable_size|` +
 		`timer_.*|iconv.*|dl(v?sym|close)|free(addrinfo|ifaddrs)|regerror|__cxa_begin_catch|_ZNSolsEDn|` +
 		`P?MPI_(Init.*|Win_detach)|_ZN.*basic_string.*(__normal_iterator|_S_copy_chars|_M_construct|` +
-		`_M_create|_M_check|_M_disjunct|max_size|get_allocator).*)$`)
+		`_M_create|_M_check|_M_disjunct|max_size|get_allocator).*|_ZNSt3__16__sort.*|.*__wrap_iter.*|.*__get_deleter.*)$`)
 )
 
 // checkPrototype checks that a model accounts for each pointer that goes in or out.
@@ -111,6 +120,7 @@ func TestModelsFitPrototypes(t *testing.T) {
 	}
 	found := cPrototypes(t)
 	maps.Copy(found, prototypes(testenv.Compile(t, "clang-14", "testdata/libstdc++.cpp", "-std=c++17")))
+	maps.Copy(found, libcxxPrototypes(t))
 	checked := 0
 	for _, name := range slices.Sorted(maps.Keys(found)) {
 		if m, ok := Builtin().Lookup(name); ok {
