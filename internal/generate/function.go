@@ -67,6 +67,14 @@ func (w *writer) number(f *function, n int) string {
 	return w.hidden(f, n)
 }
 
+// oftenConstant is like number, but prefers a constant.
+func (w *writer) oftenConstant(f *function, n int) string {
+	if w.oneIn(4) {
+		return w.hidden(f, n)
+	}
+	return strconv.Itoa(n)
+}
+
 // hidden returns an expression for n that is no constant in f. A caller may know the constant.
 func (w *writer) hidden(f *function, n int) string {
 	typ := pick(w, "int", "long", "size_t", "size_t", "unsigned")

@@ -8,7 +8,7 @@ import (
 
 // move moves the payload in one slot, with others. It returns the object that has the payload then.
 func (w *writer) move(f *function, o *object, slot path) *object {
-	array, inArray := w.enclosing(o.typ, slot, (*cType).isArray)
+	array, inArray := w.enclosing(o.typ, slot, func(t *cType) bool { return t.length > 1 })
 	switch {
 	case inArray && w.tries(MemberMove, 1):
 		w.shift(f, o, array, slot[len(array)])
@@ -53,7 +53,10 @@ func noteCopy(to *object, toOffset int, from *object, fromOffset, size int) {
 // shift moves a run of elements that starts at index to another place in the same array.
 func (w *writer) shift(f *function, o *object, array path, index int) {
 	t, offset := o.typ.follow(array)
-	target := w.random.IntN(t.length)
+	target := (index + w.between(1, t.length-1)) % t.length
+	if index > 0 && w.oneIn(2) {
+		target = 0 // as when a queue drops its first elements
+	}
 	count := w.between(1, t.length-max(index, target))
 	size := t.element.size
 	w.visit(f, o.place, array, errand{"void", func(f *function, at place) string {

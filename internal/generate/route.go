@@ -2,7 +2,6 @@ package generate
 
 import (
 	"fmt"
-	"strconv"
 )
 
 // An errand is what to do at the end of a route, in whichever function that turns out to be.
@@ -12,12 +11,19 @@ type errand struct {
 }
 
 // visit goes from a place along a path, runs the errand there, and returns its result in f.
-// Some routes are plain, since a mistake shows best when only one side of a flow makes it.
 func (w *writer) visit(f *function, from place, steps path, e errand) string {
-	if w.oneIn(3) {
+	if w.plain {
 		return e.do(f, from.part(steps))
 	}
-	return w.travel(f, from, steps, e)
+	owner, found := w.enclosing(from.typ, steps, func(t *cType) bool { return !t.isArray() })
+	if !found || w.oneIn(2) {
+		return w.travel(f, from, steps, e)
+	}
+
+	// Most real code is like a method: it gets a struct, and finds the member itself.
+	return w.passOn(f, from.part(owner), e.result, func(method *function, at place) string {
+		return w.enterStruct(method, at, steps[len(owner):], e)
+	})
 }
 
 // addressOf returns the place at the end of a path, found by a random route.
@@ -30,7 +36,7 @@ func (w *writer) addressOf(f *function, from place, steps path) place {
 // travel takes the next step of a route, here or in a helper.
 func (w *writer) travel(f *function, at place, steps path, e errand) string {
 	switch {
-	case w.oneIn(4):
+	case w.oneIn(5):
 		return w.passOn(f, at, e.result, func(helper *function, at place) string {
 			return w.travel(helper, at, steps, e)
 		})
@@ -71,12 +77,12 @@ func (w *writer) elsewhere(f *function, at place, result string, body func(*func
 // enterArray goes on from an array to the element steps[0].
 func (w *writer) enterArray(f *function, array place, steps path, e errand) string {
 	index := steps[0]
-	if !w.tries(EndPointer, 2) {
+	if w.oneIn(4) || !w.tries(EndPointer, 1) {
 		return w.travel(f, w.elementOf(f, array, index), steps[1:], e)
 	}
 	length := array.typ.length
 	start := pick(w, length, length, w.between(index, length))
-	end := place{array.typ, fmt.Sprintf("(%s + %s)", array.address, pick(w, strconv.Itoa(start), w.number(f, start)))}
+	end := place{array.typ, fmt.Sprintf("(%s + %s)", array.address, w.oftenConstant(f, start))}
 	return w.elsewhere(f, end, e.result, func(f *function, end place) string {
 		back := w.number(f, start-index)
 		lvalue := pick(w, "(*(%s - %s))", "%s[-(long)%s]")
@@ -89,7 +95,7 @@ func (w *writer) enterArray(f *function, array place, steps path, e errand) stri
 func (w *writer) elementOf(f *function, array place, index int) place {
 	t := array.typ
 	switch {
-	case w.tries(FoldedIndex, 2):
+	case !w.oneIn(4) && w.tries(FoldedIndex, 1):
 		if index > 0 && w.oneIn(3) {
 			return array.element(w.hidden(f, index-1) + " + 1")
 		}
@@ -172,13 +178,16 @@ func (w *writer) detour(f *function, at place, steps path, e errand) string {
 // touchNeighbour may use another member of a struct, which tells the analysis its declared type.
 // An inactive member of a union is used in a branch that is never taken.
 func (w *writer) touchNeighbour(f *function, at place) {
-	if w.oneIn(3) {
+	if w.oneIn(4) {
 		return
 	}
 	index := w.random.IntN(len(at.typ.members))
+	if at.typ.union && index == at.typ.active {
+		index = (index + 1) % len(at.typ.members)
+	}
 	neighbour := at.member(index)
 	condition := ""
-	if at.typ.union && index != at.typ.active {
+	if at.typ.union {
 		condition = "if (never) "
 		if w.oneIn(2) {
 			reader := w.name("reader")

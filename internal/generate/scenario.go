@@ -21,12 +21,18 @@ func (w *writer) scenario() Scenario {
 
 	o := w.newObject(entry, t)
 	slots := w.slotsOf(t)
-	for range pick(w, 1, 1, 2) {
+
+	// A mistake shows best when only one end of a flow makes it, so the stores or the loads are often plain.
+	plainEnd := pick(w, "stores", "loads", "loads", "neither")
+	w.plain = plainEnd == "stores"
+	for range pick(w, 1, 2) {
 		w.store(entry, o, pick(w, slots...), w.newPayload(entry, callbacks))
 	}
-	for range pick(w, 0, 1, 1, 2) {
+	w.plain = false
+	for range pick(w, 0, 0, 1, 1, 2) {
 		o = w.move(entry, o, pick(w, w.filledSlots(o)...))
 	}
+	w.plain = plainEnd == "loads"
 	for range 2 {
 		w.loadAndUse(entry, o, pick(w, w.filledSlots(o)...))
 	}

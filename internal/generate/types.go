@@ -103,7 +103,7 @@ func (w *writer) newFlexibleStruct() *cType {
 
 func (w *writer) newMembers(depth int) *cType {
 	t := &cType{}
-	count := w.between(2, 4)
+	count := w.between(2, 5)
 	withSlots := w.random.IntN(count)
 	for i := range count {
 		switch {
@@ -121,7 +121,8 @@ func (w *writer) newMembers(depth int) *cType {
 // newFiller invents the type of a member that holds no payload.
 func (w *writer) newFiller() *cType {
 	number := pick(w, scalar("long", 8), scalar("long", 8), scalar("int", 4), scalar("short", 2), scalar("double", 8))
-	return pick(w, number, number, arrayOf(number, w.between(1, 4)), arrayOf(scalar("char", 1), pick(w, 3, 8, 8, 12, 16)))
+	text := arrayOf(scalar("char", 1), pick(w, 3, 8, 8, 12, 16))
+	return pick(w, number, number, arrayOf(number, w.between(1, 4)), text, text)
 }
 
 // newSlots invents the type of a member with at least one slot.

@@ -14,6 +14,8 @@ type writer struct {
 	prefix string // of every name, which keeps scenarios apart
 	cxx    bool
 
+	plain bool // whether the next routes use no idiom and no helper
+
 	allowed map[Idiom]bool
 	used    map[Idiom]bool
 	headers map[string]bool
