@@ -2,6 +2,7 @@ package typeart
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"slices"
 
@@ -13,6 +14,9 @@ import (
 
 // TypesFile is the type file that TypeART's runtime loads, unless TYPEART_TYPES names another.
 const TypesFile = "typeart-types.yaml"
+
+// TypesHeading is the first line of a type file. It tells ours from those of TypeART's own pass.
+const TypesHeading = "# Written by dsa."
 
 // An entry is one type in the file. The runtime needs every key.
 type entry struct {
@@ -51,9 +55,10 @@ func WriteTypes(w io.Writer, db *layout.Database) error {
 		}
 	}
 	text, err := yaml.Marshal(entries)
-	if err == nil {
-		_, err = w.Write(text)
+	if err != nil {
+		return err
 	}
+	_, err = fmt.Fprintf(w, "%s\n%s", TypesHeading, text)
 	return err
 }
 
