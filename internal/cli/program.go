@@ -23,6 +23,13 @@ type program struct {
 	cflags       []string
 	models       []string
 	wholeProgram bool
+	open         bool
+
+	// linked says that the inputs are all of a program, even if they are one file. A command that
+	// builds the program sets it.
+	linked bool
+	// known is what reading the inputs showed about the rest of the program. It has no text.
+	known input.Program
 }
 
 // programFlags adds the flags of every command that analyses.
@@ -30,13 +37,17 @@ func (a *app) programFlags(cmd *cobra.Command) *program {
 	p := &program{app: a, cmd: cmd}
 	flags := cmd.Flags()
 	flags.BoolVar(&p.wholeProgram, "whole-program", false, "assume that outside code touches only what it is handed")
+	flags.BoolVar(&p.open, "open", false, "assume that outside code may use every exported symbol, even of a linked program")
+	cmd.MarkFlagsMutuallyExclusive("open", "whole-program")
 	flags.StringArrayVar(&p.models, "models", nil, "add the library models in `FILE`")
-	flags.StringVarP(&p.input.Database, "compile-commands", "p", "", "compile the project in `PATH`: compile_commands.json or its directory")
+	flags.StringVarP(&p.input.Database, "compile-commands", "p", "",
+		"compile the project in `PATH`: compile_commands.json or its directory")
 	flags.StringVar(&p.input.Program, "program", "", "of several programs, keep the one with this target `NAME` or main file")
 	flags.StringArrayVar(&p.input.Exclude, "exclude", nil, "leave out the files, directories or targets that match `GLOB`")
+	flags.BoolVar(&p.input.KeepGoing, "keep-going", false, "take a source that does not compile for unseen code, and go on")
 	flags.StringArrayVar(&p.cflags, "cflags", nil, "pass `FLAGS` to clang, after -g -O0 and the project's own")
 	flags.StringVar(&p.input.Clang, "clang", "", "compile sources with `PROGRAM` (default: the newest clang)")
-	flags.StringVar(&p.input.Dis, "llvm-dis", "", "read bitcode with `PROGRAM` (default: the newest llvm-dis)")
+	flags.StringVar(&p.input.Dis, "llvm-dis", "", "read bitcode with `PROGRAM` (default: that of the LLVM that made it)")
 	return p
 }
 
@@ -76,13 +87,20 @@ func (p *program) read(ctx context.Context, inputs []string) ([]ir.Source, error
 		return nil, usageError(p.cmd, errors.New("no input: name a .ll, .bc, C or C++ file, or give -p"))
 	}
 	var err error
-	if p.input.CFlags, err = splitFlags("cflags", p.cflags); err != nil {
+	p.input.CFlags, err = splitFlags("cflags", p.cflags)
+	if err != nil {
 		return nil, err
 	}
-	p.input.Logger, p.input.Output = p.app.log, outputPath(p.cmd)
+	p.input.Logger = p.app.log
+	p.input.Output = outputPath(p.cmd)
 	p.input.Progress = func(done, total int) { p.app.progress.update("read", done, total) }
 	defer p.app.phase("read")()
-	return input.Read(ctx, inputs, p.input)
+	read, err := p.input.Read(ctx, inputs)
+	if err != nil {
+		return nil, err
+	}
+	p.known = input.Program{Linked: read.Linked, Open: read.Open, Unseen: read.Unseen}
+	return read.Sources, nil
 }
 
 // splitFlags splits the values of a flag into words, as a shell would.
@@ -97,7 +115,7 @@ func splitFlags(name string, values []string) (all []string, err error) {
 	return all, nil
 }
 
-// options returns the analysis options that the flags ask for. Models is never nil.
+// options returns the analysis options that the flags ask for.
 func (p *program) options() (analysis.Options, error) {
 	opts := analysis.Options{
 		WholeProgram: p.wholeProgram,
@@ -112,7 +130,8 @@ func (p *program) options() (analysis.Options, error) {
 		if err != nil {
 			return opts, err
 		}
-		if opts.Models, err = opts.Models.Extend(path, string(text)); err != nil {
+		opts.Models, err = opts.Models.Extend(path, string(text))
+		if err != nil {
 			return opts, err
 		}
 	}
@@ -122,5 +141,16 @@ func (p *program) options() (analysis.Options, error) {
 // solve analyses m, for a command that needs the module first or changes the options.
 func (p *program) solve(ctx context.Context, m *ir.Module, opts analysis.Options) (*analysis.Result, error) {
 	defer p.app.phase("analysis")()
+	opts.Linked = opts.Linked || p.linked || p.known.Linked
+	opts.Open = opts.Open || p.isOpen()
 	return analysis.Analyze(ctx, m, opts)
+}
+
+// isOpen reports whether the module must not be taken for a whole program. A flag on the command
+// line comes first, then a default from dsa.yaml, and then what the inputs showed.
+func (p *program) isOpen() bool {
+	if p.wholeProgram && (p.cmd.Flags().Changed("whole-program") || !p.open) {
+		return false
+	}
+	return p.open || p.known.Open
 }

@@ -1,120 +1,192 @@
 package input
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"unsafe"
 
+	"github.com/dsa-analysis/dsa/internal/cmdline"
 	"github.com/dsa-analysis/dsa/internal/tool"
+	"github.com/dsa-analysis/dsa/ir"
 )
-
-// isSource reports whether clang takes the file for C or C++.
-func isSource(path string) bool {
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".c", ".i", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".ii":
-		return true
-	}
-	return false
-}
 
 // bestFlags give the IR that is closest to the source: every access as written, with its line,
 // and the members of every class. Warnings are off, with those that newer clangs make errors.
 var bestFlags = []string{"-g", "-O0", "-fstandalone-debug", "-Wno-everything"}
 
-func (r *reader) compile(ctx context.Context, u *unit) (string, error) {
-	clang, err := r.clang()
-	if err != nil {
-		return "", err
-	}
+// A compiled is the result of compiling one source.
+type compiled struct {
+	text    string
+	refused []string // the database's flags that the compiler does not take
+	log     string   // its standard error
+}
+
+// compile gives a unit the text of its C or C++ source, from the cache if it can.
+func (t *translator) compile(ctx context.Context, u *unit) error {
 	if _, err := os.Stat(u.path); err != nil {
-		return "", u.failure(err)
+		return u.compileError(err)
 	}
-	args := slices.Concat(bestFlags, u.flags, r.cflags,
-		[]string{"-fno-crash-diagnostics", "-S", "-emit-llvm", "-o", "-", tool.Operand(u.path)})
-	cmd := exec.CommandContext(ctx, clang, args...)
-	cmd.Dir = u.dir
-	var text strings.Builder
-	if err := tool.Run(cmd, &text); err != nil {
-		return "", u.failure(err)
-	}
-	return text.String(), nil
-}
-
-func (u *unit) failure(err error) error {
-	advice := "Give clang the flags that it needs with --cflags"
-	switch {
-	case u.dir != "":
-		advice = "If it needs generated files, build the project first; or leave it out with --exclude " + filepath.Base(u.path)
-	case os.IsNotExist(err):
-		return err
-	}
-	return fmt.Errorf("cannot compile %s: %w\n%s", u.path, err, advice)
-}
-
-// The flags of a project's build that bear on what its code means. All others are dropped: they
-// choose optimisation and warnings, write files, load plug-ins, or are known only to GCC.
-var (
-	// These take a value, in the same word or the next.
-	valueFlags = []string{
-		"-I", "-D", "-U", "-F", "-x", "-include", "-imacros", "-isystem", "-iquote", "-idirafter",
-		"-isysroot", "-iframework", "--sysroot", "-target", "-arch",
-	}
-	// These are prefixes of single words. -fX also stands for -fno-X, and -mX for -mno-X.
-	wordFlags = []string{
-		"-std=", "--std=", "-ansi", "-stdlib=", "-nostdinc", "-pthread", "-undef", "-trigraphs",
-		"--target=", "--gcc-toolchain=", "--gcc-install-dir=",
-		"-m32", "-m64", "-mx32", "-march=", "-mcpu=", "-mabi=", "-mfpu=", "-mfloat-abi=", "-mthumb", "-mms-bitfields",
-		"-mmmx", "-msse", "-mssse", "-mavx", "-mfma", "-mbmi", "-maes", "-mpclmul", "-mpopcnt", "-msha", "-mf16c",
-		"-mlzcnt", "-mcx16", "-mcrc32", "-mvaes", "-mvpclmulqdq", "-mgfni", "-mrdrnd", "-mrdseed", "-mmacosx-version-min=",
-		"-fexceptions", "-frtti", "-fsigned-char", "-funsigned-char", "-fshort-enums", "-fshort-wchar",
-		"-fpack-struct", "-fms-extensions", "-fms-compatibility", "-fdeclspec", "-fcommon", "-fbuiltin", "-ffreestanding",
-		"-fvisibility=", "-fvisibility-inlines-hidden", "-fgnu89-inline", "-fgnu-keywords", "-fpermissive", "-fblocks",
-		"-fcoroutines", "-fchar8_t", "-fsized-deallocation", "-faligned-new", "-faccess-control", "-foperator-names",
-		"-ftemplate-depth", "-fconstexpr-depth", "-fconstexpr-steps", "-fbracket-depth", "-fwrapv", "-ffast-math",
-		"-fthreadsafe-statics", "-flax-vector-conversions", "-fPIC", "-fpic", "-fPIE", "-fpie",
-	}
-	// These are dropped with the word after them, which could pass for a flag above.
-	droppedWithValue = []string{
-		"-o", "-MF", "-MT", "-MQ", "-MJ", "-include-pch", "-mllvm", "-Xlinker", "-Xassembler", "--param",
-	}
-)
-
-// meaningfulFlags returns the words of a compiler's command line that clang needs for the same code.
-func meaningfulFlags(command []string) []string {
-	var kept []string
-	if isCXXDriver(command) {
-		kept = append(kept, "--driver-mode=g++")
-	}
-	// CMake passes a precompiled header as -Xclang -include -Xclang FILE.
-	words := slices.DeleteFunc(slices.Clone(command), func(w string) bool { return w == "-Xclang" || w == "-Xpreprocessor" })
-	for i := 0; i < len(words); i++ {
-		word := words[i]
-		positive := strings.Replace(word, "no-", "", 1)
-		switch {
-		case slices.Contains(droppedWithValue, word):
-			i++
-		case slices.Contains(valueFlags, word):
-			if i++; i < len(words) {
-				kept = append(kept, word, words[i])
-			}
-		case hasAnyPrefix(word, valueFlags), hasAnyPrefix(positive, wordFlags), word == "-fopenmp", word == "-fopenmp=libomp":
-			kept = append(kept, word)
+	key, cacheable := t.commandKey(u)
+	if cacheable {
+		if data, ok := t.compiles.Get(key); ok {
+			t.Logger.Debug().Str("file", u.path).Msg("taken from the cache")
+			u.accept(decodeCompiled(data))
+			return nil
 		}
 	}
-	return kept
-}
 
-// isCXXDriver reports whether the compiler, after any launcher such as ccache, reads .c as C++.
-func isCXXDriver(command []string) bool {
-	return slices.ContainsFunc(command[:min(len(command), 2)], func(word string) bool {
-		return !strings.HasPrefix(word, "-") && !isSource(word) && strings.Contains(filepath.Base(word), "++")
+	t.Logger.Debug().Str("file", u.path).Msg("compiling")
+	dependencies, err := os.CreateTemp(t.dir, "*.d")
+	if err != nil {
+		return err
+	}
+	defer dependencies.Close()
+	after := slices.Concat(t.CFlags, []string{"-fno-crash-diagnostics", "-fno-color-diagnostics"})
+	if cacheable {
+		after = append(after, "-v", "-MD", "-MT", "out", "-MF", dependencies.Name())
+	}
+	result, err := compileWithoutRefused(u.flags, func(flags []string) (compiled, error) {
+		return t.runCompiler(ctx, t.clang, u.dir, slices.Concat(bestFlags, flags, after), u.path)
 	})
+	if err != nil {
+		return u.compileError(withoutVerboseOutput(err))
+	}
+	if cacheable {
+		t.store(key, u, result, dependencies.Name())
+	}
+	u.accept(result)
+	return nil
 }
 
-func hasAnyPrefix(word string, prefixes []string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(word, prefix) })
+func (t *translator) runCompiler(ctx context.Context, compiler, dir string, flags []string, source string) (compiled, error) {
+	cmd := tool.Command(ctx, compiler, append(flags, "-S", "-emit-llvm", "-o", "-", tool.Operand(source))...)
+	cmd.Dir = dir
+	var text strings.Builder
+	log, err := tool.RunLogged(cmd, &text)
+	if err == nil && text.Len() == 0 {
+		err = fmt.Errorf("%s wrote no code", filepath.Base(compiler))
+	}
+	return compiled{text: text.String(), log: log}, err
 }
+
+// accept gives a unit its text. The lines are not those of the source, so the name is not either.
+func (u *unit) accept(result compiled) {
+	u.sources = []ir.Source{{Name: u.path + ".ll", Text: result.text}}
+	u.refused = result.refused
+}
+
+// encode returns a cache entry: the refused flags on the first line, and then the text.
+func (c compiled) encode() []byte { return []byte(strings.Join(c.refused, "\x00") + "\n" + c.text) }
+
+func decodeCompiled(data []byte) compiled {
+	flags, text, _ := bytes.Cut(data, []byte("\n"))
+	return compiled{
+		text:    unsafe.String(unsafe.SliceData(text), len(text)), // nothing else holds the bytes
+		refused: strings.FieldsFunc(string(flags), func(r rune) bool { return r == 0 }),
+	}
+}
+
+// compileWithoutRefused calls compile, and again without the flags that the compiler refuses, as
+// clang does with many of GCC's.
+func compileWithoutRefused(flags []string, compile func(flags []string) (compiled, error)) (compiled, error) {
+	var refused []string
+	for {
+		result, err := compile(flags)
+		result.refused = refused
+		if err == nil {
+			return result, nil
+		}
+		var kept cmdline.Args
+		for _, arg := range cmdline.Parse(flags) {
+			if isRefused(arg, result.log) {
+				refused = append(refused, arg.String())
+			} else {
+				kept = append(kept, arg)
+			}
+		}
+		if len(refused) == len(result.refused) {
+			return result, err
+		}
+		flags = kept.Words()
+	}
+}
+
+var (
+	// commandError is an error about the command line. One about the code starts with a position.
+	commandError = regexp.MustCompile(`(?m)^(?:[\w.+-]+: )?error: ([^;\n]*)`)
+	quoted       = regexp.MustCompile(`'([^']+)'`)
+)
+
+// isRefused reports whether a compiler's diagnostics complain of a flag. The answer is no for a
+// flag without which the code is surely another: the compile then fails, and the error names it.
+func isRefused(arg cmdline.Arg, diagnostics string) bool {
+	if arg.Matches("-D*", "-U*", "-I*", "-std=*", "--std*", "-target", "--target=*", "-x", "-m16", "-m32", "-m64") {
+		return false
+	}
+	flag := arg[len(arg)-1]
+	if !arg.Matches("-Xclang") {
+		flag = arg[0]
+	}
+	for _, complaint := range commandError.FindAllStringSubmatch(diagnostics, -1) {
+		for _, match := range quoted.FindAllStringSubmatch(complaint[1], -1) {
+			word := match[1]
+			namesFlag := word == flag || word == arg.String() || strings.HasSuffix(word, "=") && strings.HasPrefix(flag, word)
+			namesValue := strings.HasPrefix(flag, "-m") && strings.HasSuffix(flag, "="+word) // unknown target CPU 'x'
+			if namesFlag || namesValue {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// warnOfRefused names, once each, the flags that the units were compiled without.
+func (o *Options) warnOfRefused(units []*unit) {
+	named := map[string]bool{}
+	for _, u := range units {
+		for _, flag := range u.refused {
+			if !named[flag] {
+				o.Logger.Warn().Str("flag", flag).Str("file", u.path).
+					Msg("the compiler refuses this flag of the database: the code is analysed without it")
+			}
+			named[flag] = true
+		}
+	}
+}
+
+// A compileError says why a source does not compile, and what to do about it.
+type compileError struct {
+	unit  *unit
+	cause error
+}
+
+func (u *unit) compileError(cause error) error {
+	if u.dir == "" && errors.Is(cause, fs.ErrNotExist) { // the user mistyped a name
+		return cause
+	}
+	return &compileError{unit: u, cause: cause}
+}
+
+func (e *compileError) Error() string {
+	exclude := "--exclude " + filepath.Base(e.unit.path)
+	var advice string
+	switch {
+	case e.unit.dir == "":
+		advice = "Give the compiler the flags that it needs with --cflags"
+	case errors.Is(e.cause, fs.ErrNotExist), strings.Contains(e.cause.Error(), "' file not found"):
+		advice = "If the missing file is generated, build the project first; or leave it out with " + exclude + " or --keep-going"
+	default:
+		advice = "Leave it out with " + exclude + " or --keep-going"
+	}
+	return fmt.Sprintf("cannot compile %s: %v\n%s", e.unit.path, e.cause, advice)
+}
+
+func (e *compileError) Unwrap() error { return e.cause }

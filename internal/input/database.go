@@ -2,6 +2,8 @@ package input
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +15,8 @@ import (
 
 	"github.com/google/shlex"
 
+	"github.com/dsa-analysis/dsa/internal/cmdline"
+	"github.com/dsa-analysis/dsa/internal/tool"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
@@ -25,8 +29,8 @@ type entry struct {
 	Output    string   `json:"output"`
 }
 
-// readDatabase returns a unit for each C and C++ file of the database.
-func (o *Options) readDatabase() ([]*unit, error) {
+// readDatabase returns a unit for each entry of the database that makes code.
+func (o *Options) readDatabase(ctx context.Context) ([]*unit, error) {
 	path := o.Database
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		path = filepath.Join(path, "compile_commands.json")
@@ -36,7 +40,8 @@ func (o *Options) readDatabase() ([]*unit, error) {
 	}
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s does not exist: make it with 'cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON', 'meson setup' or 'bear -- make'", path)
+		const makers = "'cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON', 'meson setup' or 'bear -- make'"
+		return nil, fmt.Errorf("%s does not exist: make it with %s", path, makers)
 	}
 	if err != nil {
 		return nil, err
@@ -49,21 +54,19 @@ func (o *Options) readDatabase() ([]*unit, error) {
 	if err != nil {
 		return nil, err
 	}
+	reader := newCommandReader(o.Logger)
 	var units []*unit
 	for _, e := range entries {
-		if !isSource(e.File) {
-			o.Logger.Warn().Str("file", e.File).Msg("not C or C++: what it defines is unseen code")
+		u := e.unit(ctx, home, reader)
+		if u == nil {
 			continue
 		}
-		u, err := e.unit(home)
-		if err == nil {
-			err = Spare(u.path, o.Output)
-		}
-		if err != nil {
+		if err := Spare(u.path, o.Output); err != nil {
 			return nil, err
 		}
 		units = append(units, u)
 	}
+	setRelativePaths(units)
 	return units, nil
 }
 
@@ -73,7 +76,9 @@ func parseDatabase(name string, data []byte) ([]entry, error) {
 	fail := func(offset int64, problem string) ([]entry, error) {
 		before := data[:max(offset, 0)]
 		return nil, &ir.Error{
-			File: name, Line: bytes.Count(before, []byte("\n")) + 1, Column: len(before) - bytes.LastIndexByte(before, '\n'),
+			File:    name,
+			Line:    bytes.Count(before, []byte("\n")) + 1,
+			Column:  len(before) - bytes.LastIndexByte(before, '\n'),
 			Message: "bad compilation database: " + problem,
 		}
 	}
@@ -96,70 +101,78 @@ func parseDatabase(name string, data []byte) ([]entry, error) {
 	return entries, nil
 }
 
-func decodeEntry(decoder *json.Decoder) (e entry, err error) {
-	err = decoder.Decode(&e)
+func decodeEntry(decoder *json.Decoder) (entry, error) {
+	var e entry
+	err := decoder.Decode(&e)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if mismatch.Field == "" {
 			return e, errors.New("an entry must be an object")
 		}
 		return e, fmt.Errorf("unexpected %s in %q", mismatch.Value, mismatch.Field)
 	}
-	if err == nil && len(e.Arguments) == 0 {
-		if e.Arguments, err = shlex.Split(e.Command); err != nil {
-			err = errors.New(`"command" ends inside quotes or an escape`)
+	if err != nil {
+		return e, err
+	}
+	if len(e.Arguments) == 0 {
+		e.Arguments, err = shlex.Split(e.Command)
+		if err != nil {
+			return e, errors.New(`"command" ends inside quotes or an escape`)
 		}
 	}
-	if err == nil && (e.Directory == "" || e.File == "" || len(e.Arguments) == 0) {
-		err = errors.New(`an entry needs "directory", "file", and "command" or "arguments"`)
+	if e.Directory == "" || e.File == "" || len(e.Arguments) == 0 {
+		return e, errors.New(`an entry needs "directory", "file", and "command" or "arguments"`)
 	}
-	return e, err
+	return e, nil
 }
 
 // unit returns the unit of an entry in a database that lies in the directory home.
-func (e *entry) unit(home string) (*unit, error) {
-	dir := resolve(home, e.Directory)
-	var command []string
-	for _, word := range e.Arguments {
-		words, err := expand(dir, word)
-		if err != nil {
-			return nil, err
-		}
-		command = append(command, words...)
+// It returns nil for an entry that only precompiles a header.
+func (e *entry) unit(ctx context.Context, home string, reader *commandReader) *unit {
+	dir := filepath.Clean(cmdline.Resolve(home, e.Directory))
+	u := &unit{path: resolveSource(dir, e.File), dir: dir, language: languageOf(e.File)}
+
+	words, err := cmdline.Expand(dir, withoutMissingModuleMaps(dir, e.Arguments))
+	if err != nil {
+		u.err = u.compileError(err)
+		words = e.Arguments
 	}
-	output := e.Output
-	if i := slices.Index(command, "-o"); output == "" && i >= 0 && i+1 < len(command) {
-		output = command[i+1]
+	command := reader.read(ctx, u.path, words)
+	if command.makesHeader {
+		return nil
 	}
-	return &unit{path: resolve(dir, e.File), dir: dir, flags: meaningfulFlags(command), target: targetOf(output), source: true}, nil
+	u.flags = command.flags
+	u.output = cmp.Or(command.output, e.Output)
+	u.target = targetOf(cmp.Or(e.Output, command.output))
+	u.language = command.language
+	if u.language == otherLanguage {
+		u.err = errors.New("not C, C++ or Fortran")
+		u.unseen = true
+	}
+	return u
 }
 
-// expand returns the words of a response file, for @FILE, or else the word itself. One that is
-// missing is left for the build to make, as CMake's module maps are.
-func expand(dir, word string) ([]string, error) {
-	file, ok := strings.CutPrefix(word, "@")
-	if !ok {
-		return []string{word}, nil
+// resolveSource returns the tidiest absolute path of a file that an entry names.
+func resolveSource(dir, file string) string {
+	exact := cmdline.Resolve(dir, file)
+	tidy := filepath.Clean(exact)
+	if actual, err := filepath.EvalSymlinks(exact); err == nil && !tool.SameFile(tidy, exact) {
+		return actual // ".." left a directory that is a symbolic link
 	}
-	path := resolve(dir, file)
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return nil, nil
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	words, err := shlex.Split(string(data))
-	if err != nil {
-		return nil, fmt.Errorf("response file %s: %w", path, err)
-	}
-	return words, nil
+	return tidy
 }
 
-func resolve(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
+// withoutMissingModuleMaps drops the response files in which CMake lists C++ modules, if the build
+// has not made them yet. They are empty for a file that imports none, and any other fails without them.
+func withoutMissingModuleMaps(dir string, words []string) []string {
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		name, ok := strings.CutPrefix(word, "@")
+		return ok && strings.HasSuffix(name, ".modmap") && !exists(cmdline.Resolve(dir, name))
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }
 
 // targetOf returns the target that an object file is built for, from the directory that CMake

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/rs/zerolog"
+
 	"github.com/dsa-analysis/dsa/ir"
 )
 
@@ -25,9 +27,9 @@ func TestDatabase(t *testing.T) {
 			t.Fatalf("got %v, %v", entries, err)
 		}
 		for i, e := range entries {
-			u, err := e.unit("/")
-			if err != nil || u.path != want[i].path || u.target != want[i].target || !slices.Equal(u.flags, want[i].flags) {
-				t.Errorf("got %+v, %v; want %+v", u, err, want[i])
+			u := e.unit(t.Context(), "/", newCommandReader(zerolog.Nop()))
+			if u.err != nil || u.path != want[i].path || u.target != want[i].target || !slices.Equal(u.flags, want[i].flags) {
+				t.Errorf("got %+v, want %+v", u, want[i])
 			}
 		}
 	}
@@ -53,20 +55,6 @@ func TestBadDatabase(t *testing.T) {
 	}
 }
 
-func TestMeaningfulFlags(t *testing.T) {
-	for command, want := range map[string]string{
-		"gcc -O2 -Wall -Werror -MD -MF -Idep -o -Dout -c a.c -flto -fconserve-stack": "",
-		"cc -std=gnu99 -isystem inc -fno-builtin -mno-avx -fopenmp -UX c++.c -I":     "-std=gnu99 -isystem inc -fno-builtin -mno-avx -fopenmp -UX",
-		"clang -Xclang -include-pch -Xclang a.pch -Xclang -include -Xclang a.h":      "-include a.h",
-		"clang -fplugin=evil.so -Xclang -load -Xclang evil.so -Bdir -save-temps":     "",
-		"cc -fopenmp-targets=x -Wp,-DX,-MD,dep -Wp,-D_FORTIFY_SOURCE=2 -x c":         "-x c",
-	} {
-		if got := strings.Join(meaningfulFlags(strings.Fields(command)), " "); got != want {
-			t.Errorf("%s: got %q, want %q", command, got, want)
-		}
-	}
-}
-
 func FuzzDatabase(f *testing.F) {
 	f.Add([]byte(goodDatabase))
 	for text := range badDatabases {
@@ -78,9 +66,9 @@ func FuzzDatabase(f *testing.F) {
 			t.Fatalf("error without a position: %v", err)
 		}
 		for _, e := range entries {
-			for _, flag := range meaningfulFlags(e.Arguments) {
-				if flag != "--driver-mode=g++" && !slices.Contains(e.Arguments, flag) {
-					t.Fatalf("made up the flag %q", flag)
+			for _, flag := range newCommandReader(zerolog.Nop()).read(t.Context(), e.File, e.Arguments).flags {
+				if strings.HasPrefix(flag, "@") {
+					t.Fatalf("passed on the response file %q", flag)
 				}
 			}
 		}

@@ -1,75 +1,113 @@
-// Package input turns what a user names (LLVM text, bitcode, C and C++ sources, standard input or
-// a compilation database) into the LLVM text of one program.
+// Package input turns what a user names into the LLVM text of one program. That may be LLVM text,
+// bitcode, archives, what dsa cc built, sources, standard input or a compilation database.
+//
+// [Options.Read] lists the files (list.go, database.go), loads those that are compiled already
+// (load.go), runs the compilers and llvm-dis (translate.go), and chooses what is linked (choose.go).
 package input
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"runtime"
-	"slices"
-	"strings"
-	"sync"
-	"sync/atomic"
 
 	"github.com/rs/zerolog"
-	"golang.org/x/sync/errgroup"
 
+	"github.com/dsa-analysis/dsa/internal/bitcode"
 	"github.com/dsa-analysis/dsa/internal/tool"
 	"github.com/dsa-analysis/dsa/ir"
-	"github.com/dsa-analysis/dsa/ir/load"
 )
 
 // Options say what to read besides the named files, and how.
 type Options struct {
-	Database string   // compile_commands.json, or its directory
-	Program  string   // the target, or the file with main, to keep when there are several programs
-	Exclude  []string // patterns of files and directories to leave out
-	CFlags   []string // for clang, after all others
-	Clang    string   // empty for the newest installed
-	Dis      string   // llvm-dis; empty for the newest installed
-	Output   string   // the file that will be written: it must be neither the database nor in it
+	Database  string   // compile_commands.json, or its directory
+	Program   string   // the target, or the file with main, to keep when there are several programs
+	Exclude   []string // patterns of files and directories to leave out
+	KeepGoing bool     // a source that does not compile is unseen code, not an error
+	CFlags    []string // for clang, after all others
+	Clang     string   // empty for the newest installed
+	Dis       string   // llvm-dis; empty for that of the LLVM that made each file
+	Output    string   // the file that will be written: it must be neither the database nor in it
 
 	Logger   zerolog.Logger
 	Progress func(done, total int) // may be nil
 }
 
-// A unit is one file of the program.
-type unit struct {
-	path   string   // as the user or the database names it
-	dir    string   // where to compile it; empty for the current directory
-	flags  []string // the database's flags for it
-	target string   // the executable or library that it is built for, if known
-	source bool     // it is C or C++
+// A Program is the text of the modules that are linked.
+type Program struct {
+	Sources []ir.Source
 
-	text string
-	err  error
+	// Linked says that the sources are meant as all that a link takes, not as one file of many.
+	Linked bool
+	// Open says that the program is known to have other code, which may use its symbols.
+	Open bool
+	// Unseen are the files of the program that could not be read. They make it open.
+	Unseen []string
 }
 
-// Read returns the LLVM text of the files at paths and of the database's, in that order.
-// The path "-" is standard input.
-func Read(ctx context.Context, paths []string, opts Options) ([]ir.Source, error) {
-	units, err := opts.list(paths)
+// A unit is one file of the program, or one member of an archive.
+type unit struct {
+	path     string   // as the user or the database names it
+	language language // of a source; precompiled for anything else
+
+	// These come from a database.
+	dir      string   // where to compile it; empty for the current directory
+	flags    []string // for the compiler
+	output   string   // the object that the build makes of it, if known
+	target   string   // the executable or library that it is built for, if known
+	relative string   // the path below the top of the project
+
+	member  bool // it is in an archive, and so linked only if something needs it
+	whole   bool // dsa cc linked it, and found no other code that uses its symbols
+	part    bool // dsa cc compiled it into a file with other code that may use its symbols
+	modules []bitcode.Module
+
+	sources []ir.Source // the result: there are two for split ThinLTO bitcode
+	refused []string    // the flags that it was compiled without
+	err     error       // why there is none
+	unseen  bool        // the program does without it in spite of err
+}
+
+// Read returns the program in the files at paths and in the database. The path "-" is standard input.
+func (o *Options) Read(ctx context.Context, paths []string) (*Program, error) {
+	listed, err := o.list(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
-	if err := opts.readAll(ctx, units); err != nil {
+	units, err := loadAll(listed)
+	if err != nil {
 		return nil, err
 	}
-	if opts.Database != "" || opts.Program != "" {
-		if units, err = opts.choose(ctx, units); err != nil {
-			return nil, err
+	if err := o.translate(ctx, units); err != nil {
+		return nil, err
+	}
+	chosen, err := o.choose(ctx, units)
+	if err != nil {
+		return nil, err
+	}
+	o.warnOfRefused(chosen)
+
+	program := &Program{Linked: len(listed) > 1 || o.Database != ""}
+	for _, u := range chosen {
+		program.Sources = append(program.Sources, u.sources...)
+		program.Linked = program.Linked || u.whole
+		program.Open = program.Open || u.part || u.unseen
+		if u.unseen {
+			program.Unseen = append(program.Unseen, u.path)
+			o.warnOfUnseen(u, "what it defines is unseen code")
 		}
 	}
-	sources := make([]ir.Source, len(units))
-	for i, u := range units {
-		sources[i] = u.llvm()
+	if len(chosen) == 1 && !program.Linked && len(program.Sources) > 1 {
+		program.Open = true // split bitcode is one translation unit, although it gives several texts
 	}
-	return sources, nil
+	if len(program.Sources) == 0 {
+		return nil, fmt.Errorf("there is no code to analyse: %w", chosen[0].err)
+	}
+	return program, nil
+}
+
+// FindClang returns the path of the clang that sources are compiled with.
+func (o *Options) FindClang(ctx context.Context) (string, error) {
+	return tool.Choose(ctx, "clang", o.Clang)
 }
 
 // Spare returns an error if writing to output would replace the input at path.
@@ -86,180 +124,4 @@ func Spare(path, output string) error {
 		return fmt.Errorf("-o would overwrite the input %s", output)
 	}
 	return nil
-}
-
-// llvm returns the text of u. Its lines are not those of a C file, so its name is not either.
-func (u *unit) llvm() ir.Source {
-	switch {
-	case u.source:
-		return ir.Source{Name: u.path + ".ll", Text: u.text}
-	case u.path == "-":
-		return ir.Source{Name: "<stdin>", Text: u.text}
-	}
-	return ir.Source{Name: u.path, Text: u.text}
-}
-
-// list returns the units to read.
-func (o *Options) list(paths []string) ([]*unit, error) {
-	var units []*unit
-	named := map[string]bool{}
-	for _, path := range paths {
-		if !named[filepath.Clean(path)] {
-			units = append(units, &unit{path: path, source: isSource(path)})
-		}
-		named[filepath.Clean(path)] = true
-	}
-	if o.Database != "" {
-		listed, err := o.readDatabase()
-		if err != nil {
-			return nil, err
-		}
-		units = append(units, listed...)
-	}
-	for _, pattern := range o.Exclude {
-		if _, err := filepath.Match(pattern, ""); err != nil {
-			return nil, fmt.Errorf("--exclude %s: %w", pattern, err)
-		}
-		before := len(units)
-		if units = slices.DeleteFunc(units, func(u *unit) bool { return u.matches(pattern) }); len(units) == before {
-			o.Logger.Warn().Str("pattern", pattern).Msg("--exclude matches no file")
-		}
-	}
-	if len(units) == 0 {
-		return nil, errors.New("there is no C, C++ or LLVM file to read")
-	}
-	return units, nil
-}
-
-// matches reports whether a glob matches the target of u, or whole elements of its path in a row.
-func (u *unit) matches(pattern string) bool {
-	if ok, _ := filepath.Match(pattern, u.target); ok { // a bad pattern matches nothing
-		return true
-	}
-	pattern = filepath.Clean(pattern)
-	elements := strings.Split(filepath.Clean(u.path), string(filepath.Separator))
-	width := strings.Count(pattern, string(filepath.Separator)) + 1
-	for i := 0; i+width <= len(elements); i++ {
-		if ok, _ := filepath.Match(pattern, strings.Join(elements[i:i+width], string(filepath.Separator))); ok {
-			return true
-		}
-	}
-	return false
-}
-
-// readAll fills in the text of each unit, in parallel, and returns the first failure in their order.
-// Under --program, a file that does not compile may belong to another program, so choose decides.
-func (o *Options) readAll(ctx context.Context, units []*unit) error {
-	r := reader{
-		cflags: o.CFlags,
-		clang:  sync.OnceValues(func() (string, error) { return o.FindClang(ctx) }),
-		dis:    sync.OnceValues(func() (string, error) { return find(ctx, o.Dis, "llvm-dis") }),
-	}
-	if slices.ContainsFunc(units, func(u *unit) bool { return u.source }) {
-		if _, err := r.clang(); err != nil {
-			return err
-		}
-	}
-	fatal := func(u *unit) bool { return u.err != nil && (o.Program == "" || !u.source) }
-	var (
-		workers errgroup.Group
-		done    atomic.Int64
-		failed  atomic.Bool
-	)
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for _, u := range units {
-		if failed.Load() {
-			break
-		}
-		workers.Go(func() error {
-			if u.text, u.err = r.read(ctx, u); fatal(u) {
-				failed.Store(true)
-			}
-			if o.Progress != nil {
-				o.Progress(int(done.Add(1)), len(units))
-			}
-			return ctx.Err()
-		})
-	}
-	if err := workers.Wait(); err != nil {
-		return err
-	}
-	if i := slices.IndexFunc(units, fatal); i >= 0 {
-		return units[i].err
-	}
-	return nil
-}
-
-// FindClang returns the path of the clang that sources are compiled with.
-func (o *Options) FindClang(ctx context.Context) (string, error) { return find(ctx, o.Clang, "clang") }
-
-// find returns the absolute path of the program that the user chose, or else of the newest name.
-func find(ctx context.Context, chosen, name string) (string, error) {
-	if chosen == "" {
-		path, err := tool.Find(ctx, name)
-		if err != nil {
-			return "", fmt.Errorf("%w, or name it with --%s", err, name)
-		}
-		return path, nil
-	}
-	path, err := exec.LookPath(chosen)
-	if err != nil {
-		return "", fmt.Errorf("--%s %s: %w", name, chosen, errors.Unwrap(err))
-	}
-	return filepath.Abs(path)
-}
-
-// A reader makes LLVM text of one unit at a time.
-type reader struct {
-	cflags     []string
-	clang, dis func() (string, error)
-}
-
-func (r *reader) read(ctx context.Context, u *unit) (string, error) {
-	if u.source {
-		return r.compile(ctx, u)
-	}
-	text, err := readFile(u.path)
-	switch {
-	case err != nil:
-		return "", err
-	case hasAnyPrefix(text, machineCode):
-		return "", fmt.Errorf("%s is an object file, a library or an executable: name its sources, or compile them with clang -emit-llvm", u.llvm().Name)
-	case !hasAnyPrefix(text, bitcode):
-		return text, nil
-	}
-	if text, err = r.disassemble(ctx, text); err != nil {
-		return "", fmt.Errorf("cannot read the bitcode of %s: %w", u.llvm().Name, err)
-	}
-	return text, nil
-}
-
-func readFile(path string) (string, error) {
-	if path == "-" {
-		var text strings.Builder
-		_, err := io.Copy(&text, io.LimitReader(os.Stdin, ir.MaxText+1)) // the reader refuses more
-		return text.String(), err
-	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() || filepath.Ext(path) == ".json" {
-		return "", fmt.Errorf("%s is not a source or LLVM file: for a compilation database, write -p %[1]s", path)
-	}
-	return load.Text(path)
-}
-
-// The magic numbers of files that are not text.
-var (
-	bitcode     = []string{"BC\xc0\xde", "\xde\xc0\x17\x0b"}           // plain, and in Darwin's wrapper
-	machineCode = []string{"\x7fELF", "!<arch>\n", "\xcf\xfa\xed\xfe"} // ELF, archives, Mach-O
-)
-
-func (r *reader) disassemble(ctx context.Context, data string) (string, error) {
-	dis, err := r.dis()
-	if err != nil {
-		return "", err
-	}
-	cmd := exec.CommandContext(ctx, dis, "-o", "-")
-	cmd.Stdin = strings.NewReader(data)
-	var text strings.Builder
-	err = tool.Run(cmd, &text)
-	return text.String(), err
 }

@@ -85,12 +85,15 @@ func (o *Options) withOldest(ctx context.Context, name string, release int, use 
 			continue
 		}
 		if release > 0 && program.Release > release {
-			o.Logger.Warn().Int("input", release).Int("output", program.Release).
-				Msg("the output needs a newer LLVM than made the input: install the llvm package of that release")
+			o.warnOfNewerOutput(release, program.Release)
 		}
 		break
 	}
 	return err
+}
+
+func (o *Options) warnOfNewerOutput(input, output int) {
+	o.Logger.Warn().Msgf("the input is from LLVM %d, but the output needs LLVM %d: is llvm-%[1]d installed?", input, output)
 }
 
 // clangRelease returns the newest major version of clang that a module names in its llvm.ident, or 0.

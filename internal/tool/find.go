@@ -4,6 +4,7 @@ package tool
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -37,6 +38,23 @@ func Find(ctx context.Context, name string) (string, error) {
 		return "", notInstalled(name)
 	}
 	return plain, nil
+}
+
+// Choose returns the absolute path of the program that the user chose with the flag --NAME, or else
+// of the newest of that name.
+func Choose(ctx context.Context, name, chosen string) (string, error) {
+	if chosen == "" {
+		path, err := Find(ctx, name)
+		if err != nil {
+			return "", fmt.Errorf("%w, or name it with --%s", err, name)
+		}
+		return path, nil
+	}
+	path, err := exec.LookPath(chosen)
+	if err != nil {
+		return "", fmt.Errorf("--%s %s: %w", name, chosen, errors.Unwrap(err))
+	}
+	return filepath.Abs(path)
 }
 
 // An Installed is one release of an LLVM program.

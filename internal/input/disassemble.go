@@ -1,0 +1,52 @@
+package input
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/dsa-analysis/dsa/internal/bitcode"
+	"github.com/dsa-analysis/dsa/internal/tool"
+	"github.com/dsa-analysis/dsa/ir"
+)
+
+// textPerBitcode is about how many bytes of text a byte of bitcode gives.
+const textPerBitcode = 6
+
+// disassemble gives a unit the text of its bitcode.
+func (t *translator) disassemble(ctx context.Context, u *unit) error {
+	for i, module := range u.modules {
+		dis, err := t.findDisassembler(ctx, module)
+		if err != nil {
+			return err
+		}
+		cmd := tool.Command(ctx, dis, "-o", "-")
+		cmd.Stdin = bytes.NewReader(module.Data)
+		var text strings.Builder
+		text.Grow(textPerBitcode * len(module.Data))
+		if err := tool.Run(cmd, &text); err != nil {
+			return fmt.Errorf("cannot read the bitcode of %s: %w", u.path, err)
+		}
+		u.sources = append(u.sources, ir.Source{Name: numbered(u.path, i, len(u.modules)), Text: text.String()})
+	}
+	return nil
+}
+
+// findDisassembler prefers the llvm-dis of the release that made a module. A newer one prints newer
+// syntax, and the user's compiler could not read what dsa then rewrites.
+func (t *translator) findDisassembler(ctx context.Context, module bitcode.Module) (string, error) {
+	if t.Dis != "" || module.Release == 0 {
+		return tool.Choose(ctx, "llvm-dis", t.Dis)
+	}
+	installed, err := tool.FindFrom(ctx, "llvm-dis", module.Release)
+	if err != nil {
+		return "", fmt.Errorf("%w, or name it with --llvm-dis", err)
+	}
+	dis := installed[0]
+	if dis.Release > module.Release && filepath.Ext(t.Output) == ".ll" {
+		t.warned.Do(func() { t.warnOfNewerOutput(module.Release, dis.Release) })
+	}
+	return dis.Path, nil
+}
