@@ -101,6 +101,8 @@ and 2 for bad usage or bad input.`,
 		a.pruneCommand(),
 		a.instrumentCommand(),
 		a.runCommand(),
+		a.compilerCommand("cc"),
+		a.compilerCommand("c++"),
 	)
 	return root
 }

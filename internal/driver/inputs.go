@@ -1,0 +1,158 @@
+package driver
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dsa-analysis/dsa/internal/bitcode"
+	"github.com/dsa-analysis/dsa/internal/cmdline"
+)
+
+// A linkArg is one argument of the linker, and the bitcode in the file that it names, if any.
+type linkArg struct {
+	cmdline.Arg
+	path    string
+	archive bool
+	pending []bitcode.Member // the modules that are still to be compiled
+	native  []bitcode.Member // the other members of an archive
+}
+
+// size returns the bytes of bitcode, which stand for the time that it takes to compile.
+func (a *linkArg) size() int {
+	total := 0
+	for _, module := range a.pending {
+		total += len(module.Data)
+	}
+	return total
+}
+
+// linkerValueFlags are the linker's flags whose value is the next word, and could pass for an input.
+var linkerValueFlags = []string{
+	"-o", "-l", "-L", "-Map", "-R", "-T", "-h", "-dynamic-linker", "-plugin", "-rpath", "-soname",
+	"--dependency-file", "--exclude-libs", "--just-symbols", "--library", "--library-path", "--output",
+}
+
+// parseLinker groups the words of a linker's command into arguments.
+func parseLinker(words []string) cmdline.Args {
+	var args cmdline.Args
+	for len(words) > 0 {
+		length := 1
+		if slices.Contains(linkerValueFlags, words[0]) {
+			length = min(2, len(words))
+		}
+		args = append(args, words[:length])
+		words = words[length:]
+	}
+	return args
+}
+
+// readInputs reads the bitcode in the objects and archives that a linker's arguments name.
+func readInputs(args cmdline.Args) ([]*linkArg, error) {
+	search := newLibrarySearch(args)
+	inputs := make([]*linkArg, len(args))
+	for i, arg := range args {
+		inputs[i] = &linkArg{Arg: arg, path: search.fileOf(arg)}
+		if err := inputs[i].read(); err != nil {
+			return nil, fmt.Errorf("%s: %w", inputs[i].path, err)
+		}
+	}
+	return inputs, nil
+}
+
+func (a *linkArg) read() error {
+	start := startOf(a.path)
+	a.archive = bitcode.IsArchive(start)
+	isObject := bitcode.Is(start) || bitcode.IsELF(start) && !isSharedLibrary(a.path)
+	if !a.archive && !isObject {
+		return nil
+	}
+	data, err := os.ReadFile(a.path)
+	if err != nil {
+		return err
+	}
+	members := []bitcode.Member{{Name: a.path, Data: data}}
+	if a.archive {
+		members, err = bitcode.Members(a.path, data)
+		if err != nil {
+			return err
+		}
+	}
+	for _, member := range members {
+		frames, err := bitcode.Pending(member.Data)
+		if err != nil {
+			return err
+		}
+		for _, frame := range frames {
+			a.pending = append(a.pending, bitcode.Member{Name: member.Name, Data: frame.Data})
+		}
+		if len(frames) == 0 {
+			a.native = append(a.native, member)
+		}
+	}
+	return nil
+}
+
+// isSharedLibrary goes by the name, to spare reading a large file that has nothing to compile.
+func isSharedLibrary(path string) bool {
+	name := filepath.Base(path)
+	return strings.HasSuffix(name, ".so") || strings.Contains(name, ".so.") && filepath.Ext(name) != ".o"
+}
+
+// A librarySearch finds the file for -lNAME as the linker will.
+type librarySearch struct {
+	dirs   []string
+	static bool   // only archives are looked for
+	saved  []bool // static, at each --push-state
+}
+
+func newLibrarySearch(args cmdline.Args) *librarySearch {
+	s := new(librarySearch)
+	for _, arg := range args {
+		if dir, ok := arg.Value("-L", "--library-path"); ok {
+			s.dirs = append(s.dirs, dir)
+		}
+	}
+	return s
+}
+
+// fileOf returns the input that an argument names, or "". It must see the arguments in order.
+func (s *librarySearch) fileOf(arg cmdline.Arg) string {
+	switch {
+	case arg.IsOperand():
+		return arg[0]
+	case arg.Matches("-Bstatic", "-static", "--static", "-dn", "-non_shared", "-r"):
+		s.static = true
+	case arg.Matches("-Bdynamic", "-dy", "-call_shared"):
+		s.static = false
+	case arg.Matches("--push-state"):
+		s.saved = append(s.saved, s.static)
+	case arg.Matches("--pop-state") && len(s.saved) > 0:
+		s.static = s.saved[len(s.saved)-1]
+		s.saved = s.saved[:len(s.saved)-1]
+	}
+	if name, ok := arg.Value("-l", "--library"); ok {
+		return s.find(name)
+	}
+	return ""
+}
+
+func (s *librarySearch) find(name string) string {
+	files := []string{"lib" + name + ".so", "lib" + name + ".a"}
+	if exact, ok := strings.CutPrefix(name, ":"); ok {
+		files = []string{exact}
+	} else if s.static {
+		files = files[1:]
+	}
+	for _, dir := range s.dirs {
+		for _, file := range files {
+			path := cmdline.Resolve(dir, file)
+			if _, err := os.Stat(path); err == nil {
+				return path
+			}
+		}
+	}
+	return ""
+}
