@@ -42,7 +42,7 @@ func (t *anchorTable) lookup(name sharedName) Cell {
 }
 
 func (t *anchorTable) add(name sharedName, c Cell) {
-	t.all = append(t.all, namedCell{name, c})
+	push(&t.all, namedCell{name, c})
 	if !name.isAnchor() {
 		if t.byOwner == nil {
 			t.byOwner = map[sharedName]Cell{}
@@ -51,7 +51,7 @@ func (t *anchorTable) add(name sharedName, c Cell) {
 		return
 	}
 	if missing := int(name.index) + 1 - len(t.byAnchor); missing > 0 {
-		t.byAnchor = slices.Grow(t.byAnchor, missing)
+		t.byAnchor = slices.Grow(t.byAnchor, max(missing, len(t.byAnchor)))
 		t.byAnchor = t.byAnchor[:cap(t.byAnchor)]
 	}
 	t.byAnchor[name.index] = c

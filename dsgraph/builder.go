@@ -1,8 +1,6 @@
 package dsgraph
 
 import (
-	"slices"
-
 	"github.com/dsa-analysis/dsa/dsgraph/memory"
 )
 
@@ -62,11 +60,8 @@ func (b *Builder) SetOrigin(at Origin) { b.at = at }
 
 // NewNode adds a node of which nothing is known, and returns its offset 0.
 func (b *Builder) NewNode() Cell {
-	if len(b.nodes) == cap(b.nodes) {
-		b.nodes = slices.Grow(b.nodes, len(b.nodes)) // append alone grows a large slice in small steps
-	}
-	b.nodes = append(b.nodes, emptyNode)
-	b.mergedInto = append(b.mergedInto, Cell{})
+	push(&b.nodes, emptyNode)
+	push(&b.mergedInto, Cell{})
 	return Cell{Node: NodeID(len(b.nodes) - 1)}
 }
 

@@ -63,7 +63,7 @@ func (c *core) refer(conflict *Conflict) conflictRef {
 	if conflict == nil {
 		return noConflict
 	}
-	c.conflicts = append(c.conflicts, conflict)
+	push(&c.conflicts, conflict)
 	return conflictRef(len(c.conflicts))
 }
 

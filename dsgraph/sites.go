@@ -60,11 +60,3 @@ func (s *Sites) Walk(enter func(*Sites) bool, visit func(Origin)) {
 		}
 	}
 }
-
-// pop removes the last element of a stack and returns it.
-func pop[T any](stack *[]T) T {
-	last := len(*stack) - 1
-	top := (*stack)[last]
-	*stack = (*stack)[:last]
-	return top
-}

@@ -155,7 +155,7 @@ func (c *cloner) finish(edges []edge, calls []Call) {
 	for _, e := range edges {
 		e.from = c.imageOfPlace(e.from)
 		e.to = c.imageOfPlace(e.to)
-		c.edges = append(c.edges, e)
+		push(&c.edges, e)
 	}
 	for _, call := range calls {
 		call.Signature = call.clone()

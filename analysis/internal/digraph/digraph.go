@@ -1,4 +1,5 @@
-// Package digraph is the form in which package analysis hands graphs to gonum's algorithms.
+// Package digraph has plain directed graphs: the form in which package analysis hands them to gonum's
+// algorithms, and the search for their cycles.
 package digraph
 
 import (

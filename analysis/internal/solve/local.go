@@ -44,6 +44,7 @@ func (b *builder) addFunction(fn *Function) {
 	b.fn = fn
 	b.windows = nil
 	b.computed = dsgraph.Cell{}
+	b.calls = slices.Grow(b.calls, len(fn.Calls))
 	fn.cells = make([]dsgraph.Cell, len(fn.Roots))
 	for id := 1; id < len(fn.Roots); id++ {
 		fn.cells[id] = b.addRoot(&fn.Roots[id])

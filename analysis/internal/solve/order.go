@@ -1,63 +1,51 @@
 package solve
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync"
 
-	"gonum.org/v1/gonum/graph"
-	"gonum.org/v1/gonum/graph/iterator"
-	"gonum.org/v1/gonum/graph/simple"
-	"gonum.org/v1/gonum/graph/topo"
-
+	"github.com/dsa-analysis/dsa/analysis/internal/digraph"
 	"github.com/dsa-analysis/dsa/internal/parallel"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
-// directCalls is the graph of the calls that name their callee, for gonum.
-type directCalls struct {
-	graph.Directed // only what TarjanSCC calls is implemented
-
-	nodes   []graph.Node
-	callees [][]graph.Node // by ID
-}
-
-func (g directCalls) Nodes() graph.Nodes { return iterator.NewOrderedNodes(g.nodes) }
-
-func (g directCalls) From(id int64) graph.Nodes { return iterator.NewOrderedNodes(g.callees[id]) }
-
-func (s *Solution) directCalls() directCalls {
-	calls := directCalls{callees: make([][]graph.Node, len(s.functions))}
+// directCallees returns, by symbol, the functions with a body that it calls by name.
+func (s *Solution) directCallees() [][]ir.ID {
+	callees := make([][]ir.ID, len(s.functions))
 	lastCaller := make([]*Function, len(s.functions))
 	for fn := range s.Functions {
-		calls.nodes = append(calls.nodes, simple.Node(fn.ID))
+		own := make([]ir.ID, 0, len(fn.Calls))
 		for i := range fn.Calls {
 			callee := fn.Calls[i].Callee
 			if callee != ir.NoID && lastCaller[callee] != fn {
 				lastCaller[callee] = fn
-				calls.callees[fn.ID] = append(calls.callees[fn.ID], simple.Node(callee))
+				own = append(own, callee)
 			}
 		}
+		callees[fn.ID] = own
 	}
-	return calls
+	return callees
 }
 
 // findComponents lists the components, callees first, and finds their entries.
 func (s *Solution) findComponents() {
-	calls := s.directCalls()
-	for _, members := range topo.TarjanSCC(calls) {
+	callees := s.directCallees()
+	for members := range digraph.Components(callees) {
+		if s.functions[members[0]] == nil {
+			continue // a symbol without a body
+		}
+		slices.Sort(members)
 		c := new(Component)
-		for _, member := range members {
-			fn := s.functions[member.ID()]
+		for _, id := range members {
+			fn := s.functions[id]
 			fn.Component = c
-			fn.isEntry = len(members) == 1 || fn.ID == s.Program.Main || s.Program.Symbols[fn.ID].AddressTaken
+			fn.isEntry = len(members) == 1 || id == s.Program.Main || s.Program.Symbols[id].AddressTaken
 			c.Functions = append(c.Functions, fn)
 		}
-		slices.SortFunc(c.Functions, func(a, b *Function) int { return cmp.Compare(a.ID, b.ID) })
-		for _, fn := range c.Functions {
-			for _, callee := range calls.callees[fn.ID] {
-				c.addCallee(s.functions[callee.ID()])
+		for _, id := range members {
+			for _, callee := range callees[id] {
+				c.addCallee(s.functions[callee])
 			}
 		}
 		s.Components = append(s.Components, c)
