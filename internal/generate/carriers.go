@@ -50,6 +50,22 @@ var carriers = []snippet{
 		result: "__atomic_exchange_n(&@cell, (void *)0, __ATOMIC_SEQ_CST)",
 	},
 	{result: "one ? $P : (void *)0"},
+	{
+		top: []string{
+			"typedef struct { long key; void *p; } shared_entry;",
+			"static int shared_order(const void *a, const void *b) { return *(long *)a - *(long *)b; }",
+		},
+		code:   []string{"shared_entry @all[2] = {{2, $P}, {1, 0}};", "qsort(@all, 2, sizeof *@all, shared_order);"},
+		result: "@all[1].p",
+	},
+	{
+		top: []string{
+			"typedef struct shared_link { struct shared_link *next; void *p; } shared_link;",
+			"KEEP void *shared_tail(shared_link *l) { while (l->next) l = l->next; return l->p; }",
+		},
+		code:   []string{"shared_link @second = {0, $P}, @first = {&@second, 0};"},
+		result: "shared_tail(&@first)",
+	},
 
 	{
 		idiom:  Integer,

@@ -20,6 +20,7 @@ var (
 	programs = flag.Uint64("programs", 0, "how many programs to test")
 	binary   = flag.String("dsa", "", "test the dsa program at this absolute `PATH`, not one built from this tree")
 	compiler = flag.String("clang", "clang", "compile with this `PROGRAM`")
+	cflags   = flag.String("cflags", "", "pass these `FLAGS` to clang too, such as -stdlib=libc++")
 	keep     = flag.String("keep", "", "write each failing program, reduced, to this `DIRECTORY`")
 	static   = flag.Bool("static", false, "check only the markers and run nothing, which is several times faster")
 )
@@ -77,38 +78,68 @@ type judge struct {
 	dsa     string
 	clang   string
 	markers string // an object file that defines them
+	typeART string // one with a stand-in for TypeART's runtime
 }
 
 func newJudge(t *testing.T) judge {
 	t.Helper()
-	j := judge{dsa: *binary, clang: testenv.Tool(t, *compiler), markers: filepath.Join(t.TempDir(), "markers.o")}
-	testenv.Run(t, j.clang, "-c", "-o", j.markers, filepath.Join("testdata", "markers.c"))
+	dir := t.TempDir()
+	j := judge{
+		dsa:     *binary,
+		clang:   testenv.Tool(t, *compiler),
+		markers: filepath.Join(dir, "markers.o"),
+		typeART: filepath.Join(dir, "typeart.o"),
+	}
+	testenv.Run(t, j.clang, "-c", "-o", j.markers, "testdata/markers.c")
+	testenv.Run(t, j.clang, "-w", "-c", "-o", j.typeART, "../../passes/prune/testdata/runtime/typeart.c")
 	if j.dsa == "" {
-		j.dsa = filepath.Join(t.TempDir(), "dsa")
+		j.dsa = filepath.Join(dir, "dsa")
 		testenv.Run(t, "go", "build", "-o", j.dsa, "../../cmd/dsa")
 	}
 	return j
 }
 
-// fault returns what dsa printed if one of its claims about a build of a program is wrong.
+// fault says what is wrong with dsa's claims about a build of a program, if anything.
 func (j judge) fault(t *testing.T, program generate.Program, build []string) string {
 	t.Helper()
 	source := testenv.Write(t, "program"+program.Extension(), program.Source())
+	flags := slices.Concat(build, strings.Fields(*cflags))
 	if program.CXX {
-		build = slices.Concat(build, []string{"-std=c++17"})
+		flags = append(flags, "-std=c++17")
 	}
-	module := testenv.Write(t, "program.ll", testenv.Compile(t, j.clang, source, build...))
+	module := testenv.Write(t, "program.ll", testenv.Compile(t, j.clang, source, flags...))
 
-	commands := [][]string{{"check"}}
-	if !*static {
-		commands = append(commands, []string{"run", "--verify", "--clang", j.clang, "--ldflags", j.markers})
+	if fault := j.runDSA(t, "check", module); fault != "" || *static {
+		return fault
 	}
-	for _, command := range commands {
-		args := slices.Concat(command, []string{"--whole-program", module})
-		output, err := exec.CommandContext(t.Context(), j.dsa, args...).CombinedOutput()
-		if err != nil {
-			return fmt.Sprintf("dsa %s: %v\n%s", command[0], err, output)
-		}
+	if fault := j.runDSA(t, "run", module, "--verify", "--clang", j.clang, "--ldflags", j.markers+" "+*cflags); fault != "" {
+		return fault
+	}
+	return j.pruningFault(t, module)
+}
+
+// runDSA returns what a command printed if it failed.
+func (j judge) runDSA(t *testing.T, command string, args ...string) string {
+	args = slices.Concat([]string{command, "--whole-program"}, args)
+	output, err := exec.CommandContext(t.Context(), j.dsa, args...).CombinedOutput()
+	if err != nil {
+		return fmt.Sprintf("dsa %s: %v\n%s", command, err, output)
+	}
+	return ""
+}
+
+// pruningFault runs a module with the registrations that pruning keeps. Each look-up must find its object.
+func (j judge) pruningFault(t *testing.T, module string) string {
+	t.Helper()
+	dir := t.TempDir()
+	tracked, program := filepath.Join(dir, "tracked.ll"), filepath.Join(dir, "program")
+	if fault := j.runDSA(t, "instrument", module, "--tracker", "typeart", "-o", tracked); fault != "" {
+		return fault
+	}
+	link := []string{"--driver-mode=g++", "-w", "-o", program, tracked, j.markers, j.typeART}
+	testenv.Run(t, j.clang, slices.Concat(link, strings.Fields(*cflags))...)
+	if answers := testenv.Run(t, program); strings.Contains(answers, "unknown") {
+		return "pruning removed a registration that a look-up needs:\n" + answers
 	}
 	return ""
 }

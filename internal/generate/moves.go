@@ -60,12 +60,27 @@ func (w *writer) shift(f *function, o *object, array path, index int) {
 	count := w.between(1, t.length-max(index, target))
 	size := t.element.size
 	w.visit(f, o.place, array, errand{"void", func(f *function, at place) string {
+		if !t.element.isArray() && w.oneIn(4) {
+			w.shiftInLoop(f, at, target, index, count)
+			return ""
+		}
 		to := w.plus(f, at.address, target)
 		from := w.plus(f, at.address, index)
-		w.copyBytes(f, to, from, fmt.Sprintf("%s * %d", w.number(f, count), size))
+		w.copyBytes(f, overlappingCopies, to, from, fmt.Sprintf("%s * %d", w.number(f, count), size))
 		return ""
 	}})
 	noteCopy(o, offset+target*size, o, offset+index*size, count*size)
+}
+
+// shiftInLoop assigns one element after the other, in the order that overwrites none too early.
+func (w *writer) shiftInLoop(f *function, array place, to, from, count int) {
+	loop := "for (long i = 0; i < (long)%s; i++) %s = %s;"
+	if to > from {
+		loop = "for (long i = %s; i-- > 0;) %s = %s;"
+	}
+	target := array.element("i + " + w.number(f, to))
+	source := array.element("i + " + w.number(f, from))
+	f.add(loop, w.number(f, count), target.lvalue(), source.lvalue())
 }
 
 // plus returns an expression for a pointer plus n. Real code often leaves out a zero.
@@ -81,7 +96,7 @@ func (w *writer) copyPart(f *function, from *object, part path) *object {
 	to := w.newObject(f, from.typ)
 	t, offset := from.typ.follow(part)
 	w.visitBoth(f, to, from, part, func(f *function, to, from place) {
-		w.copyBytes(f, to.address, from.address, w.number(f, t.size))
+		w.copyBytes(f, disjointCopies, to.address, from.address, w.number(f, t.size))
 	})
 	noteCopy(to, offset, from, offset, t.size)
 	return to
@@ -97,7 +112,7 @@ func (w *writer) copySpan(f *function, from *object, slot path) *object {
 	skipped := t.members[first].offset
 	w.visitBoth(f, to, from, part, func(f *function, to, from place) {
 		w.touchNeighbour(f, from)
-		w.copyBytes(f, to.member(first).address, from.member(first).address, strconv.Itoa(t.size-skipped))
+		w.copyBytes(f, disjointCopies, to.member(first).address, from.member(first).address, strconv.Itoa(t.size-skipped))
 	})
 	noteCopy(to, offset+skipped, from, offset+skipped, t.size-skipped)
 	return to
@@ -113,12 +128,12 @@ func (w *writer) visitBoth(f *function, to, from *object, part path, do func(f *
 	}})
 }
 
-func (w *writer) copyBytes(f *function, to, from, size string) {
-	w.expand(f, w.choose(byteCopies), "$TO", to, "$FROM", from, "$SIZE", size)
+func (w *writer) copyBytes(f *function, table []snippet, to, from, size string) {
+	w.expand(f, w.choose(table), "$TO", to, "$FROM", from, "$SIZE", size)
 }
 
-// A byte copy moves $SIZE bytes from $FROM to $TO. The two may overlap.
-var byteCopies = []snippet{
+// Each of these moves $SIZE bytes from $FROM to $TO. The two may overlap.
+var overlappingCopies = []snippet{
 	{code: []string{"memmove($TO, $FROM, $SIZE);"}},
 	{
 		top:  []string{"KEEP void shared_move(void *to, const void *from, size_t n) { memmove(to, from, n); }"},
@@ -142,6 +157,25 @@ var byteCopies = []snippet{
 		code: []string{"void *@buffer = malloc($SIZE);", "memcpy(@buffer, $FROM, $SIZE);", "memcpy($TO, @buffer, $SIZE);"},
 	},
 }
+
+// These do the same, but some only if the two do not overlap.
+var disjointCopies = append([]snippet{
+	{code: []string{"memcpy($TO, $FROM, $SIZE);"}},
+	{
+		top: []string{
+			"typedef unsigned long __attribute__((may_alias, aligned(1))) shared_word;",
+			`KEEP void shared_copy_words(char *to, const char *from, size_t n) {
+  for (; n >= 8; n -= 8, to += 8, from += 8) *(shared_word *)to = *(const shared_word *)from;
+  while (n--) *to++ = *from++;
+}`,
+		},
+		code: []string{"shared_copy_words((char *)($TO), (char *)($FROM), $SIZE);"},
+	},
+	{
+		top:  []string{"KEEP void shared_copy_range(char *from, char *end, char *to) { memcpy(to, from, end - from); }"},
+		code: []string{"shared_copy_range((char *)($FROM), (char *)($FROM) + $SIZE, (char *)($TO));"},
+	},
+}, overlappingCopies...)
 
 // copyByValue copies a whole object as a value of its type.
 func (w *writer) copyByValue(f *function, from *object) *object {
@@ -186,8 +220,10 @@ var valueCopies = []snippet{
 	{
 		idiom:   Container,
 		headers: "set",
-		top:     []string{"struct @less { $T state, *out; KEEP bool operator()(int a, int b) const { *out = state; return a < b; } };"},
-		code:    []string{"std::set<int, @less> @set(@less{$FROM, &$TO});", "@set.insert(int(one));", "@set.insert(2);"},
+		top: []string{
+			"struct @less { $T state, *out; KEEP bool operator()(int a, int b) const { *out = state; return a < b; } };",
+		},
+		code: []string{"std::set<int, @less> @set(@less{$FROM, &$TO});", "@set.insert(int(one));", "@set.insert(2);"},
 	},
 	{
 		idiom:   Container,
@@ -204,7 +240,9 @@ var valueCopies = []snippet{
 	{
 		idiom:   Container,
 		headers: "functional",
-		code:    []string{"std::function<$T()> @get = [state = $FROM] { return state; };", "auto @again = @get;", "$TO = @again();"},
+		code: []string{
+			"std::function<$T()> @get = [state = $FROM] { return state; };", "auto @again = @get;", "$TO = @again();",
+		},
 	},
 	{
 		idiom:   Container,

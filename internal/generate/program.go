@@ -10,7 +10,8 @@
 // Every store, move and load finds its place by a route of its own, which is put together from the
 // idioms of real programs. The generator knows which payload each slot holds, so each load ends in a
 // MAYALIAS marker that is true. An analysis that loses track of a route fails that marker, and is
-// contradicted when the program runs under dsa run --verify.
+// contradicted when the program runs under dsa run --verify. Each loaded pointer is also looked up in
+// TypeART's runtime, which shows whether pruning kept the payload's registration.
 //
 // The programs stay inside their objects and end at once. They are written for 64-bit Linux.
 package generate
@@ -70,14 +71,19 @@ func (p Program) Extension() string {
 
 const prelude = `
 #ifdef __cplusplus
-extern "C"
+extern "C" {
 #endif
 void MAYALIAS(const void *, const void *), TYPEUNSAFE(const void *);
+int typeart_get_type_length(const void *, size_t *);
+#ifdef __cplusplus
+}
+#endif
 #define KEEP __attribute__((noinline))
 static volatile int one = 1, never, seen;
+static size_t length;
 `
 
-// Source returns the text of the program. To run it, link definitions of MAYALIAS and TYPEUNSAFE.
+// Source returns the text of the program. To run it, link the three functions that it declares.
 func (p Program) Source() string {
 	headers := map[string]bool{"stddef.h": true, "stdint.h": true, "stdlib.h": true, "string.h": true}
 	for _, scenario := range p.Scenarios {

@@ -110,7 +110,7 @@ func (w *writer) elementOf(f *function, array place, index int) place {
 		return placeAt(t.element, fmt.Sprintf("(uintptr_t)%s + %s * %d", array.address, w.number(f, index), t.element.size))
 	case w.oneIn(8):
 		return array.element(fmt.Sprintf("%s %% %d", w.hidden(f, index+t.length), t.length))
-	case w.oneIn(8):
+	case w.oneIn(7):
 		cursor := w.variable(f, t.pointer(), array.address)
 		f.add("for (long i = %s; i > 0; i--) { seen++; %s++; }", w.number(f, index), cursor)
 		return placeOf(t.element, "(*"+cursor+")")

@@ -19,8 +19,13 @@ func (w *writer) scenario() Scenario {
 		t = w.newStruct(pick(w, 0, 1, 1, 2))
 	}
 
-	o := w.newObject(entry, t)
 	slots := w.slotsOf(t)
+	var o *object
+	if !w.cxx && !isFlexible(t) && w.oneIn(8) {
+		o = w.initialisedObject(t, pick(w, slots...), callbacks)
+	} else {
+		o = w.newObject(entry, t)
+	}
 
 	// A mistake shows best when only one end of a flow makes it, so the stores or the loads are often plain.
 	plainEnd := pick(w, "stores", "loads", "loads", "neither")
@@ -54,11 +59,31 @@ func (w *writer) declareSlot() (callbacks bool) {
 	return false
 }
 
-func (w *writer) newPayload(f *function, callback bool) *payload {
-	name := w.name("payload")
+// initialisedObject makes a global whose initialiser puts a payload in one slot.
+func (w *writer) initialisedObject(t *cType, slot path, callback bool) *object {
+	var p *payload
 	if callback {
-		w.declare("static void %s(int *count) { *count += %d; }", name, w.names)
-		return &payload{address: name}
+		p = w.newCallback()
+	} else {
+		name := w.name("payload")
+		w.declare("long %s = 42;", name)
+		p = &payload{address: "&" + name, number: "long"}
+	}
+	name := w.name("table")
+	w.declare("%s %s = {%s = (%s)%s};", t.name, name, t.designator(slot), w.slot.name, p.address)
+	_, offset := t.follow(slot)
+	return &object{place: placeOf(t, name), payloads: map[int]*payload{offset: p}}
+}
+
+func (w *writer) newCallback() *payload {
+	name := w.name("payload")
+	w.declare("static void %s(int *count) { *count += %d; }", name, w.names)
+	return &payload{address: name}
+}
+
+func (w *writer) newPayload(f *function, callback bool) *payload {
+	if callback {
+		return w.newCallback()
 	}
 	number := pick(w, "int", "long", "float", "double")
 	address := w.expand(f, w.choose(numbers), "$T", number)
@@ -104,15 +129,17 @@ func (w *writer) loadAndUse(f *function, o *object, slot path) {
 	p := o.payloads[offset]
 	f.add("MAYALIAS((void *)%s, (void *)%s); // %s", loaded, p.address, o.typ.designator(slot))
 
-	switch {
-	case p.number == "":
+	if p.number == "" {
 		f.add("%s(&%s);", loaded, w.variable(f, "int", "0"))
-	case w.tries(Pun, 1):
-		other := map[string]string{"int": "float", "float": "int", "long": "double", "double": "long"}[p.number]
-		f.add("seen += *(volatile %s *)%s > 1;", p.number, p.address)
-		f.add("seen += *(volatile %s *)%s > 1;", other, loaded)
-		f.add("TYPEUNSAFE(%s);", p.address)
-	default:
-		f.add("seen += *(volatile %s *)%s > 1;", p.number, loaded)
+		return
 	}
+	f.add("typeart_get_type_length((void *)%s, &length);", loaded)
+	if !w.tries(Pun, 1) {
+		f.add("seen += *(volatile %s *)%s > 1;", p.number, loaded)
+		return
+	}
+	other := map[string]string{"int": "float", "float": "int", "long": "double", "double": "long"}[p.number]
+	f.add("seen += *(volatile %s *)%s > 1;", p.number, p.address)
+	f.add("seen += *(volatile %s *)%s > 1;", other, loaded)
+	f.add("TYPEUNSAFE(%s);", p.address)
 }

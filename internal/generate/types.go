@@ -132,7 +132,7 @@ func (w *writer) newSlots(depth int) *cType {
 		return w.newUnion(depth - 1)
 	case depth > 0 && w.oneIn(4):
 		return w.newStruct(depth - 1)
-	case depth > 0 && w.oneIn(4):
+	case depth > 0 && w.oneIn(3):
 		return arrayOf(w.newStruct(depth-1), w.between(2, 3))
 	case w.oneIn(10):
 		row := arrayOf(w.slot, w.between(2, 3))

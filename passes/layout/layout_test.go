@@ -41,7 +41,8 @@ func scalars(t *layout.Type, offset int64) (all []string) {
 }
 
 func spell(a layout.Allocation) string {
-	count, name := strconv.FormatInt(a.Count, 10), a.Type.Name
+	count := strconv.FormatInt(a.Count, 10)
+	name := a.Type.Name
 	if a.Count < 0 {
 		count = "?"
 	}
@@ -88,13 +89,14 @@ func TestHeap(t *testing.T) {
 func TestDeclared(t *testing.T) {
 	for target, want := range map[string]map[string]string{
 		"x86_64-linux-gnu": {
-			"derived": "1 x struct Derived 48 [Base@0:Base extra@12:int32_t rows@16:ptr[2][2]] padding [] pointers [0 16 24 32 40]",
-			"number":  "1 x union Number 8 [f@0:float l@0:int64_t p@0:ptr] padding [] pointers [0]",
-			"flags":   "6 x struct Flags 8 [a, b@0:unsigned char[2] after@2:int16_t last@4:bool] padding [{5 3}] pointers []",
-			"packed":  "1 x struct Packed 5 [c@0:char i@1:int32_t] padding [] pointers []",
-			"small":   "1 x builtin uint16_t 2 [] padding [] pointers []",
-			"lanes":   "1 x vector <4 x float> 16 [] padding [] pointers []",
-			"wave":    "1 x builtin double complex 16 [] padding [] pointers []",
+			"derived": "1 x struct Derived 48 [Base@0:Base extra@12:int32_t rows@16:ptr[2][2]] " +
+				"padding [] pointers [0 16 24 32 40]",
+			"number": "1 x union Number 8 [f@0:float l@0:int64_t p@0:ptr] padding [] pointers [0]",
+			"flags":  "6 x struct Flags 8 [a, b@0:unsigned char[2] after@2:int16_t last@4:bool] padding [{5 3}] pointers []",
+			"packed": "1 x struct Packed 5 [c@0:char i@1:int32_t] padding [] pointers []",
+			"small":  "1 x builtin uint16_t 2 [] padding [] pointers []",
+			"lanes":  "1 x vector <4 x float> 16 [] padding [] pointers []",
+			"wave":   "1 x builtin double complex 16 [] padding [] pointers []",
 		},
 		"i686-linux-gnu": {
 			"number": "1 x union Number 4 [f@0:float l@0:int32_t p@0:ptr] padding [] pointers [0]",
@@ -124,7 +126,8 @@ func TestIDsDoNotDependOnOtherTypes(t *testing.T) {
 		"%struct.a = type { i64, ptr }\n@a = global %struct.a zeroinitializer\n"
 	alone, _ := database(t, pair)
 	both, _ := database(t, other+pair)
-	if a, b, c := alone.Allocations[0].Type, both.Allocations[1].Type, both.Allocations[0].Type; a.ID != b.ID || a.ID == c.ID || a.ID < 256 {
+	a, b, c := alone.Allocations[0].Type, both.Allocations[1].Type, both.Allocations[0].Type
+	if a.ID != b.ID || a.ID == c.ID || a.ID < 256 {
 		t.Errorf("pair has the ids %d and %d, and another type %d", a.ID, b.ID, c.ID)
 	}
 }

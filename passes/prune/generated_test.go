@@ -37,7 +37,8 @@ KEEP static void *wrap(size_t n) { return malloc(n); }
 		for range 7 {
 			count++
 			statements := []string{
-				"X[I] = Y;", "X = Y[I];", "X = Y[I];", "gI = X;", "X = gI;", "memcpy(X, Y, 8 + 8 * I);", "X = (P)((size_t)Y & ~(size_t)1);",
+				"X[I] = Y;", "X = Y[I];", "X = Y[I];", "gI = X;", "X = gI;",
+				"memcpy(X, Y, 8 + 8 * I);", "X = (P)((size_t)Y & ~(size_t)1);",
 				"SEND(X + I);", "SEND(X[I]);", "__typeart_free(X);", "X = pushed ? Y : X;",
 				"long sN[N]; __typeart_alloc_stack(sN, 14, N); pushed += 1; if (I) SEND(sN);",
 			}
@@ -45,8 +46,14 @@ KEEP static void *wrap(size_t n) { return malloc(n); }
 				statements = append(statements, "X = fF(X, Y);", "fF(Y, X);", "{ P (*volatile f)(P, P) = fF; X = f(Y, Y); }")
 			}
 			statement := statements[random.IntN(len(statements))]
-			fill := strings.NewReplacer("SEND", "SEND", "X", fmt.Sprint("v", random.IntN(variables)), "Y", fmt.Sprint("v", random.IntN(variables)),
-				"I", fmt.Sprint(random.IntN(2)), "N", fmt.Sprint(count), "F", fmt.Sprint(random.IntN(max(f, 1))))
+			fill := strings.NewReplacer(
+				"SEND", "SEND", // so that its N stays
+				"X", fmt.Sprint("v", random.IntN(variables)),
+				"Y", fmt.Sprint("v", random.IntN(variables)),
+				"I", fmt.Sprint(random.IntN(2)),
+				"N", fmt.Sprint(count),
+				"F", fmt.Sprint(random.IntN(max(f, 1))),
+			)
 			fmt.Fprintf(&b, "  %s\n", fill.Replace(statement))
 		}
 		fmt.Fprintf(&b, "  __typeart_leave_scope(pushed);\n  return v%d;\n}\n", random.IntN(variables))

@@ -36,6 +36,8 @@ define i32 @main() {
   call void @gather(ptr %list)
   ret i32 0
 }`
+	onlyFirst := []prune.Rule{prune.LookedUp, prune.NoLookup}
+	onlySecond := []prune.Rule{prune.NoLookup, prune.LookedUp}
 	for _, test := range []struct {
 		name, text, models string
 		sinks              []string
@@ -57,7 +59,9 @@ define ptr @exported(ptr %given) {
   call void @__typeart_free(ptr %scratch)
   call void @__typeart_free(ptr %given)
   ret ptr %result
-}`, want: []prune.Rule{prune.Escapes, prune.NoLookup, prune.Escapes, prune.Escapes, prune.NoLookup, prune.NotRegistered, prune.Releases}},
+}`, want: []prune.Rule{
+			prune.Escapes, prune.NoLookup, prune.Escapes, prune.Escapes, prune.NoLookup, prune.NotRegistered, prune.Releases,
+		}},
 		{name: "a displacement for another file", text: `
 @a = internal global i32 0
 @b = internal global i32 0
@@ -89,17 +93,18 @@ define i32 @main() {
   ret i32 0
 }`, want: []prune.Rule{prune.LookedUp}},
 		{name: "no sink", text: buffers, models: "gather:", want: []prune.Rule{prune.NoLookup, prune.NoLookup}},
-		{name: "a mangled sink", text: buffers, models: "gather:", sinks: []string{"*3put*"}, want: []prune.Rule{prune.LookedUp, prune.NoLookup}},
-		{name: "a demangled sink", text: buffers, models: "gather:", sinks: []string{"net::*"}, want: []prune.Rule{prune.LookedUp, prune.NoLookup}},
-		{name: "a buffer in a model", text: buffers, models: "gather: buffer *$0", want: []prune.Rule{prune.NoLookup, prune.LookedUp}},
+		{name: "a mangled sink", text: buffers, models: "gather:", sinks: []string{"*3put*"}, want: onlyFirst},
+		{name: "a demangled sink", text: buffers, models: "gather:", sinks: []string{"net::*"}, want: onlyFirst},
+		{name: "a buffer in a model", text: buffers, models: "gather: buffer *$0", want: onlySecond},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			models, err := model.Builtin().Extend("test.models", test.models)
 			if err != nil {
 				t.Fatal(err)
 			}
+			r := mustPrune(t, test.text+declarations, prune.Builtin("typeart"), analysis.Options{Models: models}, test.sinks...)
 			var got []prune.Rule
-			for _, d := range mustPrune(t, test.text+declarations, prune.Builtin("typeart"), analysis.Options{Models: models}, test.sinks...).plan.Decisions {
+			for _, d := range r.plan.Decisions {
 				got = append(got, d.Rule)
 			}
 			if !slices.Equal(got, test.want) {
@@ -111,18 +116,25 @@ define i32 @main() {
 
 func TestOnlyTheEditsChange(t *testing.T) {
 	const call = "\tcall void @__typeart_alloc_global(ptr @g, i32 13, i64 1)\r\n"
-	const text = "; a comment\r\n@g = internal global i32 0\r\ndefine void @f() {\r\n" + call + "\tret void ; another\r\n}" + declarations
-	if got, want := mustPrune(t, text, prune.Builtin("typeart"), analysis.Options{}).output, strings.Replace(text, call, "", 1); got != want {
+	const text = "; a comment\r\n@g = internal global i32 0\r\ndefine void @f() {\r\n" +
+		call + "\tret void ; another\r\n}" + declarations
+	got := mustPrune(t, text, prune.Builtin("typeart"), analysis.Options{}).output
+	if want := strings.Replace(text, call, "", 1); got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestRefusals(t *testing.T) {
+	const (
+		defined  = "define void @__typeart_free(ptr %p) {\n  ret void\n}"
+		mistyped = "declare void @__typeart_free(i64)\ndefine void @f() {\n  call void @__typeart_free(i64 1)\n  ret void\n}"
+	)
 	for text, want := range map[string]string{
-		"define void @__typeart_free(ptr %p) {\n  ret void\n}":                                                     "test.ll:1:1: __typeart_free is defined here",
-		"declare void @__typeart_free(i64)\ndefine void @f() {\n  call void @__typeart_free(i64 1)\n  ret void\n}": "test.ll:3:3: the tracker's description needs a pointer as argument $0",
+		defined:  "test.ll:1:1: __typeart_free is defined here",
+		mistyped: "test.ll:3:3: the tracker's description needs a pointer as argument $0",
 	} {
-		if _, err := pruneText(t, text, prune.Builtin("typeart"), analysis.Options{}); err == nil || !strings.HasPrefix(err.Error(), want) {
+		_, err := pruneText(t, text, prune.Builtin("typeart"), analysis.Options{})
+		if err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

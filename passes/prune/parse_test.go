@@ -94,7 +94,8 @@ func FuzzParse(f *testing.F) {
 		f.Add(string(text))
 	}
 	f.Add(sample)
-	f.Add("add: push $1\ninit: pop $0\nfind: pool $0; lookup $2; fallback; complete g\ndrop: targets $0 $0; complete h\n*: buffers; displaces")
+	f.Add("add: push $1\ninit: pop $0\nfind: pool $0; lookup $2; fallback; complete g\n" +
+		"drop: targets $0 $0; complete h\n*: buffers; displaces")
 	m, err := ir.Parse(f.Context(), ir.Source{Name: "m.ll", Text: `
 declare void @add(i64, ptr)
 declare i32 @drop(ptr)

@@ -27,7 +27,8 @@ func pruneText(t testing.TB, text string, tracker *prune.Tracker, opts analysis.
 	if err != nil {
 		return run{}, err
 	}
-	if opts, err = tracker.Options(m, opts); err != nil {
+	opts, err = tracker.Options(m, opts)
+	if err != nil {
 		return run{}, err
 	}
 	r, err := analysis.Analyze(t.Context(), m, opts)
@@ -71,7 +72,8 @@ func standIn(t *testing.T, name string) string {
 // execute verifies a module, links it with a runtime, and returns what it prints.
 func execute(t *testing.T, clang, text, runtime string) string {
 	t.Helper()
-	file, program := testenv.Write(t, "program.ll", text), filepath.Join(t.TempDir(), "program")
+	file := testenv.Write(t, "program.ll", text)
+	program := filepath.Join(t.TempDir(), "program")
 	testenv.Run(t, strings.Replace(clang, "clang", "llvm-as", 1), "-o", os.DevNull, file)
 	testenv.Run(t, clang, "-w", "-o", program, file, runtime, "-lstdc++")
 	return testenv.Run(t, "env", program)
@@ -112,7 +114,8 @@ func TestPrograms(t *testing.T) {
 
 func checkMarks(t *testing.T, r run, lines []string) {
 	t.Helper()
-	names, met := source.New(r.m), map[int]bool{}
+	names := source.New(r.m)
+	met := map[int]bool{}
 	for _, d := range r.plan.Decisions {
 		line := names.Locate(d.At).Line
 		met[line] = true

@@ -6,3 +6,6 @@ void MAYALIAS(const void *p, const void *q) {
 }
 
 void TYPEUNSAFE(const void *p) {}
+
+/* A build for TypeART has a real one. */
+__attribute__((weak)) int typeart_get_type_length(const void *p, size_t *length) { return 0; }
