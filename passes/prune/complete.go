@@ -116,15 +116,8 @@ func isPositive(v ir.Value) bool {
 
 // isStart reports whether a pointer is plainly the first byte of its object.
 func (k completer) isStart(f *ir.Function, pointer ir.Value) bool {
-	switch v := k.m.StripCasts(f, pointer); v.Kind {
-	case ir.GlobalValue:
-		return k.m.Globals[v.N].Kind == ir.Variable
-	case ir.InstrValue:
-		site := k.r.Site(f.First + ir.ID(v.N))
-		return site != nil && !site.Wrapper
-	default:
-		return false
-	}
+	site := k.siteAt(f, pointer)
+	return site != ir.NoID && !k.r.Site(site).Wrapper // a wrapper may return what is behind its header
 }
 
 // isInPools reports whether a look-up in some pools sees a registration.

@@ -25,7 +25,7 @@ type Decision struct {
 	At      ir.ID
 	Kind    Kind
 	Rule    Rule
-	Site    ir.ID // the first site that the call may name, or NoID
+	Site    ir.ID // the site that the call names, or the first that it may name, or NoID
 	Because ir.ID // the look-up, escape or registration that makes it stay, or NoID
 }
 
@@ -96,10 +96,28 @@ func (p *planner) decision(c *call, why reason) Decision {
 	case c.lookups != nil:
 		subject = c.lookups[0]
 	}
-	if sites := p.named(c, subject).Sites; len(sites) > 0 {
+	d.Site = p.siteAt(c.f, c.arg(subject))
+	if sites := p.named(c, subject).Sites; d.Site == ir.NoID && len(sites) > 0 {
 		d.Site = sites[0]
 	}
 	return d
+}
+
+// siteAt returns the global, alloca or allocating call that a pointer plainly is, or NoID.
+func (p *planner) siteAt(f *ir.Function, pointer ir.Value) ir.ID {
+	var id ir.ID
+	switch v := p.m.StripCasts(f, pointer); v.Kind {
+	case ir.GlobalValue:
+		id = ir.ID(v.N)
+	case ir.InstrValue:
+		id = f.First + ir.ID(v.N)
+	default:
+		return ir.NoID
+	}
+	if p.r.Site(id) == nil {
+		return ir.NoID
+	}
+	return id
 }
 
 // decide records a rule for c that no other instruction is the cause of.

@@ -127,6 +127,7 @@ func (x *instrumenter) trackGlobals(allocations []*layout.Allocation) {
 		}
 		x.count(a)
 		if x.needs(a) {
+			x.editor.KeepApart(a.Site.At) // an equal constant may have another type
 			x.register(code, allocGlobal, code.AddressOf(a.Site.At), typeID(a.Type), i64(a.Count))
 		}
 	}
