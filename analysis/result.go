@@ -21,6 +21,7 @@ type Result struct {
 	calls     []Call
 	callbacks map[ir.ID]Call // by the call of the library function that makes them
 	conflicts []*Conflict
+	guards    lazyGuards
 
 	lock     sync.Mutex // guards what follows, which grows as questions are asked
 	statuses statusTable

@@ -107,3 +107,7 @@ func (m *Module) CastTypes(f *Function) []*DebugType {
 		return m.debugTypes(m.debugNode(unit).elements)
 	})
 }
+
+// FunctionName returns the name that the source gives a function, without scopes and parameters, or
+// "" if debug info has none.
+func (m *Module) FunctionName(id ID) string { return m.debugNode(m.Globals[id].Dbg).name }

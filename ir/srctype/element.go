@@ -1,6 +1,7 @@
 package srctype
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/dsa-analysis/dsa/ir"
@@ -28,14 +29,22 @@ func (vs *Values) element(base View, source ir.TypeID, indices []ir.Value) (view
 		return vs.stepped(base, source, indices)
 	}
 	made := func(t *Type) bool { return vs.table.madeFrom(record, t, vs.trusted) }
-	inner := base.Inner.Find(base.Within, made)
+	// A union has the shape of one of its members, so a type of the kind that the IR names comes first.
+	isUnion := strings.HasPrefix(m.Type(record).Name, "union.")
+	inner := base.Inner.Find(base.Within, func(t *Type) bool { return (t.Kind == Union) == isUnion && made(t) })
+	if inner == nil {
+		inner = base.Inner.Find(base.Within, made)
+	}
 	if inner == nil {
 		inner = base.Outer.Find(base.Offset, made)
 	}
 	if inner == nil {
 		// Only a cast can lead from a pointer with a declared type to another struct.
-		declared := base.Known() && (base.Outer == nil || !base.Outer.Coarse && !base.hidden())
+		declared := base.Void && base.choices == nil || base.Outer != nil && !base.Outer.Coarse && !base.hidden()
 		inner = vs.table.resolve(vs.f, record, declared)
+		if base.choices != nil && inner.Coarse {
+			inner = cmp.Or(only(*base.choices, made), inner)
+		}
 		base = ViewOf(inner)
 		cast = inner
 	}

@@ -77,11 +77,13 @@ func (c *comparison) fits(object *Type, offset int64, claimed *Type) Fit {
 		return Unsure
 	case offset < 0 || offset >= object.Size && !object.Flexible():
 		return Outside
+	case claimed.Opaque && (object.Coarse || claimed.Kind == Union):
+		return Unsure
 	case claimed.Kind == Union:
 		return c.fitsUnion(object, offset, claimed)
 	}
 	fit := c.search(object, offset, claimed)
-	if fit == Mismatch && claimed.Kind == Struct {
+	if fit == Mismatch && claimed.Kind == Struct && !claimed.Opaque {
 		return c.flattened(object, offset, claimed)
 	}
 	return fit

@@ -3,6 +3,7 @@ package srctype
 import (
 	"iter"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -32,7 +33,7 @@ func (t *Type) Parts(offset int64) iter.Seq[Part] {
 			return
 		}
 		members := t.Members()
-		for i := range members {
+		for i := t.firstCandidate(offset); i < len(members); i++ {
 			m := &members[i]
 			if m.Offset > offset {
 				return
@@ -44,15 +45,22 @@ func (t *Type) Parts(offset int64) iter.Seq[Part] {
 	}
 }
 
+// firstCandidate returns the first member that may hold the byte at an offset. In a struct that is the
+// first of those that start last at or before it.
+func (t *Type) firstCandidate(offset int64) int {
+	if t.Kind != Struct {
+		return 0
+	}
+	i := sort.Search(len(t.members), func(i int) bool { return t.members[i].Offset > offset }) - 1
+	for i > 0 && t.members[i-1].Offset == t.members[i].Offset {
+		i--
+	}
+	return max(i, 0)
+}
+
 func (t *Type) memberHolds(i int, offset int64) bool {
 	m := &t.members[i]
 	isLast := i == len(t.members)-1
-	if !isLast && t.Kind == Struct {
-		// The next member may lie in the padding of a base, or in the unused bytes of a bit-field.
-		if next := t.members[i+1].Offset; next > m.Offset && next <= offset {
-			return false
-		}
-	}
 	if offset-m.Offset < m.Type.Size {
 		return !m.Type.IsEmpty()
 	}

@@ -116,7 +116,7 @@ func only(types []*Type, matches func(*Type) bool) *Type {
 		if !matches(t) {
 			continue
 		}
-		if found != nil {
+		if found != nil && found != t {
 			return nil
 		}
 		found = t
@@ -160,6 +160,9 @@ func (tb *Table) madeFrom(id ir.TypeID, t *Type, trusted bool) bool {
 		layout := tb.m.Type(id)
 		if t.Coarse {
 			return t == tb.OfIR(id) || t.name != "" && t.name == RecordName(layout)
+		}
+		if trusted && (t.Kind == Union) != strings.HasPrefix(layout.Name, "union.") {
+			return false
 		}
 		if trusted && lastName(t.Name()) != lastName(RecordName(layout)) {
 			return false

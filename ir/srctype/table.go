@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/dsa-analysis/dsa/ir"
 )
@@ -22,7 +23,8 @@ type Table struct {
 	records  sync.Map // recordQuestion to *Type
 	castable sync.Map // the first of a unit's cast types to []*Type
 
-	values []lazyValues // by the ID of the function
+	globals []atomic.Pointer[Type] // by ID
+	values  []lazyValues           // by the ID of the function
 }
 
 type lazyValues struct {
@@ -33,7 +35,8 @@ type lazyValues struct {
 // For returns the table of a module. It is the same one each time.
 func For(m *ir.Module) *Table {
 	return ir.Derived(m, func() *Table {
-		return &Table{m: m, values: make([]lazyValues, len(m.Globals))}
+		n := len(m.Globals)
+		return &Table{m: m, globals: make([]atomic.Pointer[Type], n), values: make([]lazyValues, n)}
 	})
 }
 
@@ -247,6 +250,9 @@ func (tb *Table) members(t *Type) []Member {
 	members := make([]Member, 0, len(declared))
 	for _, m := range declared {
 		member := Member{Name: m.Name, Offset: m.Offset, Type: tb.Of(m.Type), BitField: m.BitField, Base: m.Base}
+		if member.IsVTablePointer() {
+			member.Type = tb.PointerTo(nil) // the type in the debug info is made up
+		}
 		if member.Type != nil {
 			members = append(members, member)
 			t.class = t.class || m.Base || member.IsVTablePointer()
@@ -264,6 +270,15 @@ func (tb *Table) members(t *Type) []Member {
 
 // OfGlobal returns the type of a variable or a function. It is coarse if debug info has none.
 func (tb *Table) OfGlobal(id ir.ID) *Type {
+	t := tb.globals[id].Load()
+	if t == nil {
+		t = tb.convertGlobal(id)
+		tb.globals[id].Store(t)
+	}
+	return t
+}
+
+func (tb *Table) convertGlobal(id ir.ID) *Type {
 	g := &tb.m.Globals[id]
 	if g.Kind == ir.Func {
 		if t := tb.Of(tb.m.FunctionType(id)); t.Is(Func) {

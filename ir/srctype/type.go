@@ -45,7 +45,7 @@ type Type struct {
 	Kind   Kind
 	Size   int64 // in bytes; 0 if unknown
 	Len    int64 // of an array; -1 if it is not a constant
-	Opaque bool  // it is a struct or union that no file defines
+	Opaque bool  // no file gives its members; with a size, it is a class whose debug info is elsewhere
 	Coarse bool  // it comes from the IR or from TBAA
 	Vector bool  // it is an array that is a SIMD vector
 
@@ -133,7 +133,7 @@ func (t *Type) isEmpty(depth int) bool {
 // empty class, or a struct that is never defined.
 func (t *Type) SaysNothing() bool {
 	t = t.Innermost()
-	return t == nil || t.IsByte() || t.Opaque || t.IsEmpty() || t.Kind == Other
+	return t == nil || t.IsByte() || t.Opaque && t.Size == 0 || t.IsEmpty() || t.Kind == Other
 }
 
 // Elem returns what a pointer points to, or the element of an array. It is nil for other types.

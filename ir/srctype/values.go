@@ -10,7 +10,9 @@ type View struct {
 	Inner  *Type // the struct that the last member was taken of, or else Outer
 	Within int64 // the offset in Inner
 	Member bool  // it is the address of a member of Inner, even if Within is 0
-	Void   bool  // it is declared as void *, and so Outer is nil
+	Void   bool  // it is declared as void *, or is one of several pointers in a union; Outer is nil
+
+	choices *[]*Type // what the pointers in that union point to
 }
 
 // ViewOf returns the view of a pointer to the start of t.
@@ -107,6 +109,20 @@ func (vs *Values) View(v ir.Value) View {
 // the base is not declared to point to one. For "((struct user *)p)->name" that is struct user.
 func (vs *Values) Cast(index int32) *Type { return vs.casts[index] }
 
+// Confuses reports whether a GEP that is taken for one of two structs may as well be of the other. The
+// IR tells structs of one shape apart only by name, if they have one and no linker has merged them.
+func (vs *Values) Confuses(a, b *Type) bool {
+	if !a.Is(Struct) || !b.Is(Struct) || a.Size != b.Size || vs.trusted && a.Name() != b.Name() {
+		return false
+	}
+	for offset, scalar := range a.Scalars() {
+		if b.Find(offset, Scalar{scalar.Kind, scalar.Size}.Matches) == nil {
+			return false
+		}
+	}
+	return true
+}
+
 // IsVariable reports whether v is an alloca that is only loaded and stored, as a whole.
 func (vs *Values) IsVariable(v ir.Value) bool {
 	return v.Kind == ir.InstrValue && v.N < int64(len(vs.variables)) && vs.variables[v.N]
@@ -198,22 +214,26 @@ func (vs *Values) loaded(address View, value ir.TypeID) View {
 		return View{}
 	}
 	// The members of a union may be pointers of several types, and a load does not tell which it means.
-	var pointer *Type
-	several := false
+	var first *Type
+	var choices []*Type
 	address.Inner.Find(address.Within, func(t *Type) bool {
-		if t.Kind == Pointer {
-			several = pointer != nil && pointer != t
-			pointer = t
+		switch {
+		case t.Kind != Pointer || t == first:
+		case first == nil:
+			first = t
+		default:
+			choices = append(choices, t.elem)
 		}
-		return several
+		return false
 	})
 	switch {
-	case pointer == nil || pointer.Coarse:
+	case first == nil || first.Coarse:
 		return View{}
-	case several:
-		return ViewOf(nil)
+	case choices != nil:
+		all := append(choices, first.elem)
+		return View{Void: true, choices: &all}
 	default:
-		return ViewOf(pointer.elem)
+		return ViewOf(first.elem)
 	}
 }
 

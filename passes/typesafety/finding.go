@@ -22,6 +22,10 @@ type Finding struct {
 	Label  Label
 	Beyond bool // A lies past the end of Site, and B has no meaning
 
+	// Guard is the claim that fails, with its Fault. It is nil for a conflict between two scalars.
+	Guard *analysis.Guard
+	Rule  Rule
+
 	// The rest is known only for a finding of the static analysis.
 	Via  analysis.Via
 	Join ir.ID // the instruction that brought A and B together, or NoID

@@ -17,11 +17,13 @@ const (
 	Reuse             // storage is given a new type, and then used as that type
 	Coercion          // a value is passed, returned or exchanged atomically as another type
 	Widened           // one access stands for several fields, for part of one, or for a memcpy
+	Aliasing          // the layout is right, and only the rules of strict aliasing are broken
+	Unconfirmed       // the analysis merged the two uses, and the flow of types finds no fault between them
 )
 
 // String returns the label's name in reports, which is empty for NoLabel.
 func (l Label) String() string {
-	return [...]string{"", "character-access", "union-member", "storage-reuse", "abi-coercion", "merged-access"}[l]
+	return [...]string{"", "character-access", "union-member", "storage-reuse", "abi-coercion", "merged-access", "strict-aliasing", "unconfirmed"}[l]
 }
 
 var fragment = memory.Fragment.String()

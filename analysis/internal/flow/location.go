@@ -1,0 +1,516 @@
+package flow
+
+import (
+	"hash/maphash"
+
+	"github.com/dsa-analysis/dsa/analysis/model"
+	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/ir/srctype"
+)
+
+// A place is an offset in a declared type. The zero place is memory whose type is not declared.
+type place struct {
+	in     *srctype.Type
+	offset int64
+}
+
+// A location stands for all the memory that holds pointers in one role: one member of one struct,
+// or the cells of one pointer type. A cell is a pointer that is no member, such as *out or argv[i].
+type location struct {
+	record  *srctype.Type // nil for a cell
+	offset  int64
+	held    *srctype.Type // the pointer type; nil in a union and for untyped memory
+	stores  []*store
+	cell    *location   // set if the address of the member is taken, so that it is used as a cell too
+	members []*location // of a cell: the members that are used as it
+	group   *group
+}
+
+// A group is locations that may be the same memory while all guards hold.
+type group struct {
+	parent    *group // in a union-find; nil once the program is indexed
+	locations []*location
+	hasCell   bool
+}
+
+// A store is an instruction or an initialiser that writes a pointer, or an integer that may be a tag.
+type store struct {
+	fn      *function
+	index   int // in fn.stores
+	at      int32
+	address ir.Value
+	offset  int64 // from address
+	value   ir.Value
+	place   place
+	pointer bool
+}
+
+// memory is the locations of a program.
+type memory struct {
+	byPlace   map[place]*location
+	members   map[place]*location
+	cells     map[*srctype.Type]*location
+	cellList  []*location
+	byPrefix  map[prefix]*location
+	untyped   *location // its group has all that is read or written without a declared type
+	tagStores map[tagMember][]*store
+
+	storesAnywhere bool // a pointer is stored at a computed offset, as with a table of offsetof
+}
+
+var anyPointer = srctype.Scalar{Kind: srctype.Pointer}
+
+// placeOf returns the place of the scalar that a view points to.
+func placeOf(view srctype.View, want srctype.Scalar) place {
+	if view.Scalar(want) == nil {
+		return place{}
+	}
+	return place{view.Inner, view.Within}
+}
+
+// accessedPlace returns the place that a load or a store touches.
+func (fn *function) accessedPlace(in *ir.Instr) place {
+	address, t, _ := fn.Accessed(in)
+	want := srctype.ScalarOf(fn.p.m.Type(t))
+	if tagged, offset := fn.p.types.Tagged(in.TBAA); tagged.Is(srctype.Struct) && !fn.values.Unoptimized {
+		return placeOf(srctype.ViewOf(tagged).Shifted(offset), want)
+	}
+	return placeOf(fn.view(address), want)
+}
+
+// indexMemory notes what an instruction does to pointers in memory.
+func (fn *function) indexMemory(at int32) {
+	in := &fn.Instrs[at]
+	operands := fn.Operands(in)
+	switch in.Op {
+	case ir.OpLoad, ir.OpStore, ir.OpCmpXchg, ir.OpAtomicRMW:
+		if fn.variableOf(in) == none {
+			fn.indexAccess(at)
+		}
+		if in.Op == ir.OpStore {
+			fn.noteAddress(operands[0], fn.view(operands[1]).Scalar(anyPointer).Elem())
+		}
+	case ir.OpCall, ir.OpInvoke:
+		if c := fn.callAt(at); c != nil {
+			fn.indexArguments(c)
+		}
+	case ir.OpRet:
+		if len(operands) > 0 {
+			fn.noteAddress(operands[0], fn.signature().Result.Elem())
+		}
+	case ir.OpPhi, ir.OpSelect, ir.OpPtrToInt:
+		for _, v := range operands {
+			fn.noteAddress(v, fn.view(fn.result(at)).Pointee())
+		}
+	default:
+	}
+}
+
+func (fn *function) indexAccess(at int32) {
+	in := &fn.Instrs[at]
+	address, id, _ := fn.Accessed(in)
+	t := fn.p.m.Type(id)
+	if t.Kind != ir.TypePointer {
+		fn.indexNumber(at, address, t)
+		return
+	}
+	where := fn.accessedPlace(in)
+	switch in.Op {
+	case ir.OpLoad:
+		fn.loaded = append(fn.loaded, where)
+	case ir.OpStore:
+		fn.addStore(&store{at: at, address: address, value: fn.operand(at, 0), place: where, pointer: true})
+		fn.anywhere = fn.anywhere || where == place{} && fn.isComputed(address)
+	default:
+		fn.loosened = append(fn.loosened, where)
+	}
+}
+
+// indexNumber notes an access of something other than a pointer.
+func (fn *function) indexNumber(at int32, address ir.Value, t *ir.Type) {
+	in := &fn.Instrs[at]
+	view := fn.view(address)
+	if view.Inner == nil || t.Kind != ir.TypeInt {
+		return
+	}
+	where := placeOf(view, srctype.ScalarOf(t))
+	if where == (place{}) {
+		// Atomic operations move a pointer as an integer.
+		if pointer := placeOf(view, anyPointer); pointer != where && !view.Pointee().IsRecord() {
+			fn.loosened = append(fn.loosened, pointer)
+		}
+		return
+	}
+	if in.Op == ir.OpStore && view.Outer.Innermost().IsRecord() {
+		if v := fn.number(fn.operand(at, 0)); v.Kind == ir.IntValue || v.Kind == ir.ParamValue {
+			fn.addStore(&store{at: at, address: address, value: v, place: where})
+		}
+	}
+}
+
+func (fn *function) addStore(s *store) {
+	s.fn = fn
+	s.index = len(fn.stores)
+	fn.stores = append(fn.stores, s)
+}
+
+// isComputed reports whether a pointer is some object plus a variable number of bytes.
+func (fn *function) isComputed(v ir.Value) bool {
+	if fn.view(v).Outer.Innermost().Is(srctype.Pointer) {
+		return false
+	}
+	for _, r := range fn.roots(v) {
+		if r.stride == 1 {
+			return true
+		}
+	}
+	return false
+}
+
+// noteAddress notes that v goes where a pointer to some type is declared. If it is the address of a
+// pointer, that pointer can then be read and written as a cell, or even without its type.
+func (fn *function) noteAddress(v ir.Value, declared *srctype.Type) {
+	if !fn.p.isPointer(v) || isNoAddress(v) {
+		return
+	}
+	view := fn.view(v)
+	held := view.Pointee().Innermost()
+	declared = declared.Innermost()
+	if held.Is(srctype.Union) && view.Scalar(anyPointer) != nil && declared.Is(srctype.Pointer) {
+		held = declared
+	}
+	if held.Is(srctype.Pointer) {
+		where := placeOf(view, anyPointer)
+		fn.addressed = append(fn.addressed, where)
+		if held != declared {
+			fn.loosened = append(fn.loosened, where)
+		}
+	}
+	if declared.Is(srctype.Pointer) && held != declared {
+		fn.loosened = append(fn.loosened, place{in: declared})
+		fn.anywhere = fn.anywhere || fn.isComputed(v)
+	}
+}
+
+func (fn *function) indexArguments(c *call) {
+	if to, from, ok := c.copied(); ok {
+		fn.indexCopy(c, to, from)
+		return
+	}
+	m := c.model()
+	if m != nil && !m.Has(model.Store) && !m.Has(model.Escape) && !m.Has(model.Input) && !m.Has(model.Copy) {
+		return
+	}
+	library := c.direct != ir.NoID && fn.p.bodyOf(c.direct) == nil
+	for k, arg := range c.args {
+		if !fn.p.isPointer(arg) {
+			continue
+		}
+		fn.noteAddress(arg, c.declaredParam(k).Pointee())
+		if library {
+			fn.loosen(fn.view(arg).Pointee())
+		}
+	}
+}
+
+// declaredParam returns the view that the callee is declared to have of an argument.
+func (c *call) declaredParam(k int) srctype.View {
+	p := c.fn.p
+	if callee := p.bodyOf(c.direct); callee != nil {
+		if k >= len(callee.Params) {
+			return srctype.View{}
+		}
+		return p.types.Values(callee.Function).View(ir.Value{Kind: ir.ParamValue, N: int64(k)})
+	}
+	called := c.declaredType().Signature()
+	if called == nil || k >= len(called.Params) || !called.Params[k].Is(srctype.Pointer) {
+		return srctype.View{}
+	}
+	return srctype.ViewOf(called.Params[k].Elem())
+}
+
+// declaredType returns the source type of what an indirect call calls, if the arguments of the IR are
+// its parameters one for one. Otherwise it returns nil.
+func (c *call) declaredType() *srctype.Type {
+	if c.callback || c.direct != ir.NoID {
+		return nil
+	}
+	t := c.fn.view(c.callee).Outer
+	if !t.Is(srctype.Func) || t.Coarse {
+		return nil
+	}
+	declared := t.Signature()
+	lowered := c.fn.p.types.OfIR(c.instr().Elem).Signature()
+	if len(declared.Params) != len(lowered.Params) {
+		return nil
+	}
+	for k, param := range declared.Params {
+		if !param.IsScalar() || !lowered.Params[k].Is(param.Kind) || lowered.Params[k].Size != param.Size {
+			return nil
+		}
+	}
+	return t
+}
+
+// indexCopy notes a memcpy. Between objects of one type it moves each member to itself, which a
+// field-based flow need not know.
+func (fn *function) indexCopy(c *call, to, from ir.Value) {
+	if id := fn.p.global(from); id != ir.NoID {
+		if g := &fn.p.m.Globals[id]; g.Constant && g.Linkage == ir.Private && g.Init.Kind == ir.ConstValue {
+			fn.initialize(c.at, to, 0, g.Init)
+			return
+		}
+	}
+	target := fn.view(to).Pointee().Innermost()
+	source := fn.view(from).Pointee().Innermost()
+	if target == source {
+		fn.noteAddress(to, target)
+		fn.noteAddress(from, target)
+		return
+	}
+	fn.noteAddress(to, nil)
+	fn.noteAddress(from, nil)
+	if target.IsRecord() && source.IsRecord() && !target.Contains(0, source) && !source.Contains(0, target) {
+		fn.loosen(target)
+		fn.loosen(source)
+	}
+}
+
+// loosen notes that the pointers in a type may be read and written without their declared types.
+func (fn *function) loosen(t *srctype.Type) {
+	for offset, scalar := range t.Scalars() {
+		if scalar.Kind == srctype.Pointer {
+			fn.loosened = append(fn.loosened, place{t, offset})
+		}
+	}
+}
+
+// initialize adds a store for each scalar of a constant that is written at an offset from address.
+func (fn *function) initialize(at int32, address ir.Value, offset int64, v ir.Value) {
+	m := fn.p.m
+	t := m.Type(v.Type)
+	switch {
+	case v.Kind == ir.ConstValue && m.Const(v).Op == ir.OpAggregate:
+		for i, element := range m.Const(v).Operands {
+			if t.Kind == ir.TypeStruct {
+				fn.initialize(at, address, offset+t.Offsets[i], element)
+			} else if m.Type(t.Elem).Kind != ir.TypeInt {
+				fn.initialize(at, address, offset+int64(i)*m.Type(t.Elem).Size, element)
+			}
+		}
+	case t.Kind == ir.TypePointer && !isNoAddress(v), t.Kind == ir.TypeInt && v.Kind == ir.IntValue:
+		where := placeOf(fn.view(address).Shifted(offset), srctype.ScalarOf(t))
+		fn.addStore(&store{at: at, address: address, offset: offset, value: v, place: where.innermost(), pointer: t.Kind == ir.TypePointer})
+	}
+}
+
+// innermost returns the same place, seen from the last struct on the way to it, if no union lies between.
+func (pl place) innermost() place {
+	inner := pl
+	for _, part := range pl.in.At(pl.offset, srctype.Scalar{}).Parts {
+		if part.Outer.Kind == srctype.Union {
+			break
+		}
+		if part.Type.Kind == srctype.Struct {
+			inner = place{part.Type, pl.offset - part.Start}
+		}
+	}
+	return inner
+}
+
+// indexMemory makes the locations, from what the functions noted.
+func (p *program) indexMemory() {
+	p.memory = memory{
+		byPlace:   map[place]*location{},
+		members:   map[place]*location{},
+		cells:     map[*srctype.Type]*location{},
+		byPrefix:  map[prefix]*location{},
+		tagStores: map[tagMember][]*store{},
+	}
+	p.untyped = p.cell(nil)
+	join(p.untyped, p.cell(p.types.PointerTo(nil)))
+	for _, fn := range append([]*function{p.globals}, p.functions...) {
+		p.addMemoryOf(fn)
+	}
+	for _, l := range p.members {
+		l.group = l.group.find()
+	}
+	for _, l := range p.cells {
+		l.group = l.group.find()
+	}
+}
+
+func (p *program) addMemoryOf(fn *function) {
+	for _, s := range fn.stores {
+		if s.pointer {
+			l := p.locate(s.place)
+			if !isNoAddress(s.value) {
+				l.stores = append(l.stores, s)
+			}
+		} else if tag, ok := tagMemberAt(s.place); ok {
+			p.tagStores[tag] = append(p.tagStores[tag], s)
+		}
+	}
+	for _, where := range fn.loaded {
+		p.locate(where)
+	}
+	for _, where := range fn.addressed {
+		if l := p.locate(where); l.record != nil && l.cell == nil {
+			l.cell = p.cell(l.held)
+			l.cell.members = append(l.cell.members, l)
+			join(l, l.cell)
+		}
+	}
+	for _, where := range fn.loosened {
+		join(p.locate(where), p.untyped)
+	}
+	p.storesAnywhere = p.storesAnywhere || fn.anywhere
+	fn.loaded, fn.addressed, fn.loosened = nil, nil, nil
+}
+
+// locate returns the location of the pointer at a place, and makes it if it is new.
+func (p *program) locate(where place) *location {
+	l := p.byPlace[where]
+	if l != nil {
+		return l
+	}
+	for path := range where.in.Paths(where.offset) {
+		if !path.Scalar.Is(srctype.Pointer) {
+			continue
+		}
+		next := p.locationOn(path)
+		switch {
+		case l == nil:
+			l = next
+		case l != next && l.held != nil:
+			// The access may mean either pointer, so it gets a location of its own.
+			either := p.member(where, nil)
+			join(either, l)
+			l = either
+			fallthrough
+		default:
+			join(l, next)
+		}
+	}
+	if l == nil {
+		l = p.untyped
+	}
+	p.byPlace[where] = l
+	return l
+}
+
+func (p *program) locationOn(path srctype.Path) *location {
+	var last srctype.Part
+	for _, part := range path.Parts {
+		if part.Member != nil {
+			last = part
+		}
+	}
+	if last.Member == nil {
+		return p.cell(path.Scalar)
+	}
+	key := place{last.Outer, last.Member.Offset}
+	if l := p.members[key]; l != nil {
+		return l
+	}
+	l := p.member(key, path.Scalar)
+	switch {
+	case last.Outer.Coarse:
+		join(l, p.untyped)
+	case last.Outer.Kind == srctype.Union:
+		l.held = nil
+	case l.offset == 0:
+		// The address of a struct is that of its first member, so no instruction shows that it is taken.
+		join(l, p.cell(l.held))
+	default:
+		p.joinPrefixes(l, last.Index)
+	}
+	return l
+}
+
+func (p *program) member(where place, held *srctype.Type) *location {
+	if p.members[where] == nil {
+		p.members[where] = newLocation(where.in, where.offset, held)
+	}
+	return p.members[where]
+}
+
+// A prefix is the layout of a struct up to and with one member.
+type prefix struct {
+	layout uint64 // a hash
+	held   *srctype.Type
+}
+
+// joinPrefixes groups the members that C's inheritance by a common header may make one.
+func (p *program) joinPrefixes(l *location, index int64) {
+	if l.record.IsClass() {
+		return
+	}
+	key := prefix{held: l.held}
+	if l.held.Elem() == l.record {
+		key.held = nil // the link of one list may stand for that of another
+	}
+	var hash maphash.Hash
+	hash.SetSeed(spellingSeed)
+	for offset, scalar := range l.record.Scalars() {
+		if offset > l.record.Members()[index].Offset {
+			break
+		}
+		maphash.WriteComparable(&hash, [3]int64{offset, int64(scalar.Kind), scalar.Size})
+	}
+	key.layout = hash.Sum64()
+	if other := p.byPrefix[key]; other != nil {
+		join(l, other)
+	} else {
+		p.byPrefix[key] = l
+	}
+}
+
+func (p *program) cell(held *srctype.Type) *location {
+	if held != nil && held.Coarse {
+		held = nil
+	}
+	l := p.cells[held]
+	if l == nil {
+		l = newLocation(nil, 0, held)
+		l.group.hasCell = true
+		p.cells[held] = l
+		p.cellList = append(p.cellList, l)
+	}
+	return l
+}
+
+func newLocation(record *srctype.Type, offset int64, held *srctype.Type) *location {
+	l := &location{record: record, offset: offset, held: held}
+	l.group = &group{locations: []*location{l}}
+	return l
+}
+
+func (g *group) find() *group {
+	for g.parent != nil {
+		g = g.parent
+	}
+	return g
+}
+
+func join(a, b *location) {
+	large, small := a.group.find(), b.group.find()
+	if large == small {
+		return
+	}
+	if len(large.locations) < len(small.locations) {
+		large, small = small, large
+	}
+	small.parent = large
+	large.locations = append(large.locations, small.locations...)
+	large.hasCell = large.hasCell || small.hasCell
+	small.locations = nil
+}
+
+// locationOf returns where a load of fn reads its pointer.
+func (fn *function) locationOf(load *ir.Instr) *location {
+	if l := fn.p.byPlace[fn.accessedPlace(load)]; l != nil {
+		return l
+	}
+	return fn.p.untyped
+}

@@ -1,0 +1,130 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/ir/srctype"
+)
+
+// A test protects a cast only if it asks for the right tag. The program itself says which that is,
+// where it stores the tag:
+//
+//	circle->base.kind = CIRCLE;
+//	if (shape->kind == CIRCLE) ((struct square *)shape)->side;   // wrong
+
+// A tagMember names an integer member. Structs that repeat a header have it in common.
+type tagMember struct {
+	name   string
+	offset int64
+}
+
+func tagMemberAt(where place) (tagMember, bool) {
+	if !where.in.Innermost().IsRecord() {
+		return tagMember{}, false
+	}
+	parts := where.in.At(where.offset, srctype.Scalar{Kind: srctype.Int}).Parts
+	if len(parts) == 0 {
+		return tagMember{}, false
+	}
+	last := parts[len(parts)-1]
+	if last.Member == nil || last.Member.BitField {
+		return tagMember{}, false
+	}
+	if last.Outer.Coarse {
+		return tagMember{last.Outer.Name(), last.Member.Offset}, true
+	}
+	return tagMember{last.Member.Name, last.Member.Offset}, true
+}
+
+// A tagQuestion asks which tags are stored in objects of a type, at some offset.
+type tagQuestion struct {
+	member tagMember
+	offset int64
+	t      *srctype.Type
+}
+
+// tagUses says what objects each value of a tag is stored in.
+type tagUses struct {
+	own     map[int64]bool     // it is stored in an object of the type
+	doubted map[int64]bool     // or in one that may be
+	others  map[int64]*arrival // or in one that is not
+}
+
+// judgeTag applies rule 4 to a cast.
+func (c *claim) judgeTag() *Fault {
+	fn := c.fn
+	if !c.Type.Is(srctype.Struct) {
+		return nil
+	}
+	start, _ := fn.spell(c.Pointer)
+	for _, test := range fn.exactTests(c.at) {
+		address, member, ok := fn.testedMember(test)
+		offset := address.offset - start.offset - c.Offset
+		if !ok || address.base != start.base || offset < 0 || offset >= c.Type.Size {
+			continue
+		}
+		uses := fn.p.usesOfTag(tagQuestion{member, offset, c.Type})
+		var wrong *arrival
+		for _, value := range test.values {
+			if uses.own[value] || uses.doubted[value] || uses.others[value] == nil {
+				wrong = nil
+				break
+			}
+			wrong = uses.others[value]
+		}
+		if wrong != nil && len(uses.own) > 0 {
+			steps := []Step{{Kind: Tested, At: fn.id(test.at)}}
+			return &Fault{Origin: wrong.origin, Site: wrong.site, Type: wrong.t, Offset: wrong.offset, Use: c.At, Steps: steps, Certain: true}
+		}
+	}
+	return nil
+}
+
+// testedMember returns the member that a test has found to have one of its values.
+func (fn *function) testedMember(test exactTest) (address spelling, member tagMember, ok bool) {
+	load := fn.instr(test.subject, ir.OpLoad)
+	if load == nil || test.negated || fn.isVariableLoad(test.subject) {
+		return address, member, false
+	}
+	address, _ = fn.spell(fn.Operands(load)[0])
+	member, ok = tagMemberAt(fn.accessedPlace(load))
+	return address, member, ok
+}
+
+func (p *program) usesOfTag(question tagQuestion) *tagUses {
+	if known, ok := p.tagUses.Load(question); ok {
+		return known.(*tagUses)
+	}
+	const maxStores = 200
+	uses := &tagUses{own: map[int64]bool{}, doubted: map[int64]bool{}, others: map[int64]*arrival{}}
+	if stores := p.tagStores[question.member]; len(stores) <= maxStores {
+		for _, st := range stores {
+			st.fn.eachConstant(st.value, nil, func(v ir.Value, stack *frame) {
+				if v.Kind == ir.IntValue {
+					uses.add(question, st, v.N, stack)
+				}
+			})
+		}
+	}
+	p.tagUses.Store(question, uses)
+	return uses
+}
+
+func (u *tagUses) add(question tagQuestion, st *store, value int64, stack *frame) {
+	const budget = 40
+	s := st.fn.p.newSearch(question.t)
+	s.budget = budget
+	// The trail tells the search that it is not at the guard itself, so a variable's type counts.
+	first := &trail{kind: Stored, fn: st.fn, at: st.at, value: st.address}
+	s.visit(st.fn, st.address, route{shift: shift{offset: st.offset - question.offset}, at: st.at, stack: stack, trail: first})
+	unclear := func(a *arrival) bool { return !a.fit.Wrong() || a.hops > 0 }
+	switch {
+	case slices.ContainsFunc(s.arrivals, func(a *arrival) bool { return a.fit.Holds() }):
+		u.own[value] = true
+	case s.cut || slices.ContainsFunc(s.arrivals, unclear):
+		u.doubted[value] = true
+	case len(s.arrivals) > 0 && u.others[value] == nil:
+		u.others[value] = s.arrivals[0]
+	}
+}
