@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"runtime/debug"
 	"strings"
@@ -35,7 +36,9 @@ func Main() int {
 	go func() { model.Builtin().Known("") }() // indexes the tables while the input is read
 	tuneCollector()
 	var a app
-	err := errors.Join(a.rootCommand().Execute(), a.profiler.stop())
+	root := a.rootCommand()
+	root.SetArgs(arguments())
+	err := errors.Join(root.Execute(), a.profiler.stop())
 	if err == nil {
 		return 0
 	}
@@ -50,6 +53,16 @@ func Main() int {
 	}
 	fmt.Fprintln(os.Stderr, message(err))
 	return int(statusBadInput)
+}
+
+// arguments returns the command line. Run through a link named dsa-cc or dsa-c++, dsa is that
+// command, for the builds that want their compiler as one word.
+func arguments() []string {
+	name := filepath.Base(os.Args[0])
+	if name == "dsa-cc" || name == "dsa-c++" {
+		return append([]string{strings.TrimPrefix(name, "dsa-")}, os.Args[1:]...)
+	}
+	return os.Args[1:]
 }
 
 // message returns the text of an error. One with a position starts with it, as editors expect.
@@ -72,13 +85,15 @@ func (a *app) rootCommand() *cobra.Command {
 		Long: `dsa builds field- and context-sensitive points-to graphs of a program, reports the
 memory that is not used type-safely, and prunes run-time tracker registrations.
 
-An INPUT is LLVM text (.ll), bitcode (.bc), a C or C++ source file, or - for standard
-input. Several inputs are linked. -p reads a whole project from compile_commands.json.
+An INPUT is a C or C++ source file, LLVM text (.ll), bitcode (.bc), an archive of it, a
+file that dsa cc built, or - for standard input. Several inputs are linked. -p reads a
+whole project from compile_commands.json.
 
 The exit status is 0 for success, 1 for findings under --fail-on or a failed marker,
 and 2 for bad usage or bad input.`,
 		Example: `  dsa analyze prog.c
   dsa analyze -p build --format html -o report.html
+  make CC="dsa cc" check
   dsa query prog.c -q 'points-to main:p'
   dsa explain prog.c -v prog.c:42
   dsa graph prog.c -f main -o main.svg`,

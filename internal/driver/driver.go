@@ -7,9 +7,11 @@
 //  1. A compile stops at unoptimised bitcode with debug info, which goes in the object (compile.go).
 //  2. A link asks clang for its jobs (jobs.go), and finds the bitcode among the linker's inputs (inputs.go).
 //  3. The linker runs as for link-time optimisation, but stops once it has merged the bitcode that the
-//     program needs. It has then made local each symbol that no other code can use (link.go).
+//     program needs. It has then made local each symbol that no other code can use (merge.go).
 //  4. The merged module is analysed, given its checks, and optimised into one object (generate.go).
-//  5. The linker runs again, with that object and the runtime in place of the bitcode.
+//  5. The linker runs again, with that object and the runtime in place of the bitcode (link.go).
+//
+// Some inputs are compiled file by file instead of being merged: see separate.go.
 package driver
 
 import (

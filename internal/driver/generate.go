@@ -10,10 +10,9 @@ import (
 
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/internal/bitcode"
-	"github.com/dsa-analysis/dsa/internal/cache"
 	"github.com/dsa-analysis/dsa/internal/tool"
-	"github.com/dsa-analysis/dsa/internal/tracker"
 	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/ir/load"
 	"github.com/dsa-analysis/dsa/passes/instrument"
 )
 
@@ -24,14 +23,9 @@ type generated struct {
 	writeTypes func(io.Writer) error // TypeART's type file, or nil
 }
 
-// generate analyses a module, adds its checks, and compiles it as the build asked. merged says
-// that the linker made the module, and so left visible only the symbols that other code can use.
-func (l *link) generate(ctx context.Context, module bitcode.Member, merged bool) (generated, error) {
-	path, err := l.writeFile("module.bc", module.Data)
-	if err != nil {
-		return generated{}, err
-	}
-	text, err := l.llvm(ctx, "llvm-dis", path, "-o", "-")
+// generate analyses a module, adds its checks, and compiles it as the build asked.
+func (l *link) generate(ctx context.Context, module bitcode.Member, isWhole wholeTest) (generated, error) {
+	text, err := l.disassemble(ctx, module.Data)
 	if err != nil {
 		return generated{}, fmt.Errorf("cannot read the bitcode of %s: %w", module.Name, err)
 	}
@@ -50,7 +44,7 @@ func (l *link) generate(ctx context.Context, module bitcode.Member, merged bool)
 	if err != nil {
 		return generated{}, err
 	}
-	whole := merged && l.isExecutable() && exportsOnlyMain(m)
+	whole := l.isExecutable() && isWhole(m)
 
 	var result generated
 	text, err = l.addChecks(ctx, m, whole, &result)
@@ -68,19 +62,16 @@ func (l *link) generate(ctx context.Context, module bitcode.Member, merged bool)
 	return result, err
 }
 
-// exportsOnlyMain reports whether the linker found that no other code uses a module's symbols.
-// Inline functions and type information do not count: the C++ library may have the same.
-func exportsOnlyMain(m *ir.Module) bool {
-	hasMain := false
-	for i := range m.Globals {
-		g := &m.Globals[i]
-		isExported := g.Defined && slices.Contains([]ir.Linkage{ir.External, ir.Weak, ir.LinkOnce, ir.Common}, g.Linkage)
-		if isExported && g.Name != "main" {
-			return false
-		}
-		hasMain = hasMain || isExported
+func (l *link) disassemble(ctx context.Context, module []byte) (string, error) {
+	input, err := l.writeFile("module.bc", module)
+	if err != nil {
+		return "", err
 	}
-	return hasMain
+	output := input + ".ll"
+	if _, err := l.llvm(ctx, "llvm-dis", input, "-o", output); err != nil {
+		return "", err
+	}
+	return load.Text(output)
 }
 
 // addChecks returns the text of m with the calls of the tracker, and notes in result what they need.
@@ -132,7 +123,9 @@ func inclusionOf(path string) string {
 
 // targetFlags returns the build's flags that say what machine and system it is for.
 func (l *link) targetFlags() []string {
-	return l.args.Matching("-target", "--target=*", "--sysroot*", "--gcc-*", "-m32", "-m64", "-mx32", "-mabi=*", "-mfloat-abi=*").Words()
+	return l.args.Matching(
+		"-target", "--target=*", "--sysroot*", "--gcc-*", "-m32", "-m64", "-mx32", "-mabi=*", "-mfloat-abi=*",
+	).Words()
 }
 
 // codeFlags returns the flags for optimising and compiling a module, but for its level. Most of
@@ -172,44 +165,4 @@ func (l *link) compileText(ctx context.Context, name, text string, flags []strin
 		return nil, err
 	}
 	return os.ReadFile(output)
-}
-
-// addRuntime adds dsa's runtime to the link. It does so even if there is no bitcode, since a partial
-// link may have made an object with checks.
-func (l *link) addRuntime(ctx context.Context) error {
-	if !l.hasChecks() && slices.ContainsFunc(l.inputs, hasBitcode) {
-		reason := "the link has no C library"
-		if l.TypeART {
-			reason = "TypeART's type ids hold within one executable"
-		}
-		l.Logger.Warn().Str("output", l.output()).Msg("built without checks: " + reason)
-	}
-	libc := slices.IndexFunc(l.inputs, func(input *linkArg) bool { return input.Matches("-lc") })
-	if l.TypeART || l.isPartial() || libc < 0 {
-		return nil
-	}
-	var source strings.Builder
-	if err := tracker.WriteRuntime(&source); err != nil {
-		return err
-	}
-	flags := append(l.targetFlags(), "-O2", "-c", "-fPIE")
-	if l.isShared() {
-		flags = append(flags, "-fPIC")
-		l.libraries = []string{"-z", "nodelete"} // the shadow keeps pointers to the library's tables
-	}
-	key := cache.NewKey(append([]string{"runtime", cache.Stamp(l.Clang), source.String()}, flags...)...)
-	object, err := l.cache.Make(key, func() ([]byte, error) {
-		return l.compileText(ctx, tracker.RuntimeFile, source.String(), flags)
-	})
-	if err != nil {
-		return fmt.Errorf("cannot compile the runtime: %w", err)
-	}
-	path, err := l.writeFile("dsa-runtime.o", object)
-	if err != nil {
-		return err
-	}
-	// The runtime must come before the compiler's support library and the C library, which it uses.
-	position := slices.IndexFunc(l.inputs, func(input *linkArg) bool { return input.Matches("-lgcc*", "-lunwind", "-lc") })
-	l.inputs = slices.Insert(l.inputs, position, &linkArg{Arg: []string{path}})
-	return nil
 }

@@ -3,13 +3,10 @@ package driver
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -64,13 +61,13 @@ func (l *link) run(ctx context.Context) (err error) {
 	if err := l.separate(ctx); err != nil {
 		return err
 	}
-	merged, err := l.merge(ctx)
+	module, isWhole, err := l.program(ctx)
 	if err != nil {
 		return err
 	}
 	var program generated
-	if merged != nil {
-		program, err = l.generate(ctx, bitcode.Member{Name: l.output(), Data: merged}, true)
+	if module != nil {
+		program, err = l.generate(ctx, bitcode.Member{Name: l.output(), Data: module}, isWhole)
 		if err != nil {
 			return err
 		}
@@ -94,46 +91,6 @@ func (l *link) isShared() bool { return l.linkerArgs.Has("-shared", "--shared", 
 func (l *link) isPartial() bool { return l.linkerArgs.Has("-r", "-i", "-Ur", "--relocatable") }
 
 func (l *link) isExecutable() bool { return !l.isShared() && !l.isPartial() }
-
-// merge has the linker choose and merge the bitcode. It returns nil if the link needs none.
-func (l *link) merge(ctx context.Context) ([]byte, error) {
-	if !slices.ContainsFunc(l.inputs, hasBitcode) {
-		return nil, nil
-	}
-	var words []string
-	for _, input := range l.inputs {
-		replaced := []string(input.Arg)
-		if hasBitcode(input) {
-			var err error
-			replaced, err = l.writeInput(ctx, input, slices.Concat(input.pending, input.native))
-			if err != nil {
-				return nil, err
-			}
-		}
-		words = append(words, replaced...)
-	}
-	output := filepath.Join(l.dir, "merged.bc")
-	words = append(words, l.libraries...)
-	words = append(words, "-plugin-opt=O0", "-plugin-opt=emit-llvm", "-o", output)
-	responseFile, err := l.responseFile(words)
-	if err != nil {
-		return nil, err
-	}
-	cmd := tool.Command(ctx, l.linker, responseFile)
-	cmd.Env = append(os.Environ(), "LC_ALL=C")
-	log, err := tool.RunLogged(cmd, io.Discard)
-	if err == nil && strings.Contains(log, "multiple definition of") {
-		// GNU ld would fail at its end, which the plug-in does not let it reach.
-		err = &tool.Failure{Program: filepath.Base(l.linker), Diagnostics: log}
-	}
-	if err != nil {
-		return nil, errors.New(l.withoutTempDir(err.Error()))
-	}
-	if !bitcode.Is(startOf(output)) {
-		return nil, nil
-	}
-	return os.ReadFile(output)
-}
 
 func hasBitcode(input *linkArg) bool { return len(input.pending) > 0 }
 
@@ -189,60 +146,4 @@ func (l *link) cleanDependencyFile() error {
 		}
 	}
 	return os.WriteFile(path, []byte(kept.String()), 0o666)
-}
-
-// writeInput writes files for the linker to read in place of an input, and returns their paths.
-// Those that stand for an archive go in a new one, whose index has the symbols of bitcode too.
-func (l *link) writeInput(ctx context.Context, input *linkArg, files []bitcode.Member) ([]string, error) {
-	paths := make([]string, len(files))
-	for i, file := range files {
-		var err error
-		paths[i], err = l.writeFile(filepath.Base(file.Name), file.Data)
-		if err != nil {
-			return nil, err
-		}
-	}
-	if !input.archive || len(files) == 0 {
-		return paths, nil
-	}
-	archive, err := l.newPath(filepath.Base(input.path)) // --exclude-libs goes by this name
-	if err != nil {
-		return nil, err
-	}
-	members, err := l.responseFile(paths)
-	if err != nil {
-		return nil, err
-	}
-	_, err = l.llvm(ctx, "llvm-ar", "qcs", archive, members)
-	return []string{archive}, err
-}
-
-// newPath returns the path for a temporary file. Each has a directory of its own, so that it can
-// keep the name that the user knows from messages.
-func (l *link) newPath(name string) (string, error) {
-	dir := filepath.Join(l.dir, strconv.FormatInt(l.files.Add(1), 10))
-	return filepath.Join(dir, name), os.Mkdir(dir, 0o700)
-}
-
-// withoutTempDir shortens the paths of temporary files in a message to their names.
-func (l *link) withoutTempDir(message string) string {
-	parts := strings.Split(message, l.dir+"/")
-	for i := 1; i < len(parts); i++ {
-		parts[i] = strings.TrimPrefix(strings.TrimLeft(parts[i], "0123456789"), "/")
-	}
-	return strings.Join(parts, "")
-}
-
-func (l *link) writeFile(name string, data []byte) (string, error) {
-	path, err := l.newPath(name)
-	if err != nil {
-		return "", err
-	}
-	return path, os.WriteFile(path, data, 0o600)
-}
-
-// responseFile returns one word that stands for many, which may not fit on a command line.
-func (l *link) responseFile(words []string) (string, error) {
-	path, err := l.writeFile("arguments", []byte(cmdline.Join(words)))
-	return "@" + path, err
 }

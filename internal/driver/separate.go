@@ -74,7 +74,7 @@ func (l *link) generateEach(ctx context.Context, modules []bitcode.Member) ([]bi
 		workers.Go(func() error {
 			key := cache.NewKey(append(slices.Clone(settings), string(module.Data))...)
 			object, err := l.cache.Make(key, func() ([]byte, error) {
-				made, err := l.generate(ctx, module, false)
+				made, err := l.generate(ctx, module, never)
 				return made.object, err
 			})
 			objects[i] = bitcode.Member{Name: module.Name, Data: object}

@@ -10,9 +10,10 @@ import (
 func TestCommandFlags(t *testing.T) {
 	for _, test := range []struct{ command, want, warning string }{
 		{command: "gcc -O2 -g3 -Wall -Werror -MD -MF -Idep -o -Dout -c a.c -flto -fconserve-stack -fno-tree-vrp -Xlinker -x"},
-		{"cc -std=gnu99 -isystem inc -fno-builtin -mno-avx -UX -undef c++.c -I", "-std=gnu99 -isystem inc -fno-builtin -mno-avx -UX -undef", ""},
+		{"cc -std=gnu99 -isystem inc -UX -undef c++.c -I", "-std=gnu99 -isystem inc -UX -undef", ""},
+		{"cc -fno-builtin -mno-avx", "-fno-builtin -mno-avx", ""},
 		{"cc -Wp,-DX,-MD,dep -Wp,-U,Y -Xpreprocessor -DZ", "-DX -U Y -DZ", ""},
-		{"cc --define-macro=A --define-macro B --include-directory=d", "--define-macro=A --define-macro B --include-directory=d", ""},
+		{"cc --define-macro B --include-directory=d", "--define-macro B --include-directory=d", ""},
 		{"cc --include=a.h -include b.h", "-Xclang -include -Xclang a.h -Xclang -include -Xclang b.h", ""},
 		{"cc --include=@flags", "-Xclang -include -Xclang ./@flags", ""},
 		{"cc -fno-strict-overflow -mlong-double-64 -fbrand-new", "-fno-strict-overflow -mlong-double-64 -fbrand-new", ""},
@@ -25,7 +26,8 @@ func TestCommandFlags(t *testing.T) {
 		{"clang -Xclang -include-pch -Xclang a.h.pch -Xclang -include -Xclang a.h", "-Xclang -include -Xclang a.h", ""},
 		{"clang -include-pch a.h.pch", "-Xclang -include -Xclang a.h", ""},
 		{"clang -Xclang -fnative-half-type", "-Xclang -fnative-half-type", ""},
-		{"clang-cl /nologo /DA /D B=1 -Iinc /O2 /Zp2 /Foa.obj /c /Dir/a.c", "--target=x86_64-pc-windows-msvc -D A -D B=1 -I inc -fpack-struct=2", ""},
+		{"clang-cl /nologo /DA /D B=1 -Iinc /O2 /c /Dir/a.c", "--target=x86_64-pc-windows-msvc -D A -D B=1 -I inc", ""},
+		{"clang-cl /Zp2 /Foa.obj", "--target=x86_64-pc-windows-msvc -fpack-struct=2", ""},
 		{"cl.exe /Gz /link /DLL", "--target=x86_64-pc-windows-msvc", "/Gz"},
 		{"clang -fplugin=x.so -save-temps -ftime-trace", "", "-fplugin=x.so"},
 		{"clang -Xclang -load -Xclang x.so -Wp,-load,x.so -Xclang=-fpass-plugin=x.so -Bdir --config=x", "", "-load x.so"},

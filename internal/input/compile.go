@@ -69,12 +69,11 @@ func (t *translator) compile(ctx context.Context, u *unit) error {
 func (t *translator) runCompiler(ctx context.Context, compiler, dir string, flags []string, source string) (compiled, error) {
 	cmd := tool.Command(ctx, compiler, append(flags, "-S", "-emit-llvm", "-o", "-", tool.Operand(source))...)
 	cmd.Dir = dir
-	var text strings.Builder
-	log, err := tool.RunLogged(cmd, &text)
-	if err == nil && text.Len() == 0 {
+	text, log, err := tool.Spool(cmd, t.dir)
+	if err == nil && len(text) == 0 {
 		err = fmt.Errorf("%s wrote no code", filepath.Base(compiler))
 	}
-	return compiled{text: text.String(), log: log}, err
+	return compiled{text: asText(text), log: log}, err
 }
 
 // accept gives a unit its text. The lines are not those of the source, so the name is not either.
@@ -89,10 +88,13 @@ func (c compiled) encode() []byte { return []byte(strings.Join(c.refused, "\x00"
 func decodeCompiled(data []byte) compiled {
 	flags, text, _ := bytes.Cut(data, []byte("\n"))
 	return compiled{
-		text:    unsafe.String(unsafe.SliceData(text), len(text)), // nothing else holds the bytes
+		text:    asText(text),
 		refused: strings.FieldsFunc(string(flags), func(r rune) bool { return r == 0 }),
 	}
 }
+
+// asText returns bytes that will not change as a string, without copying them.
+func asText(data []byte) string { return unsafe.String(unsafe.SliceData(data), len(data)) }
 
 // compileWithoutRefused calls compile, and again without the flags that the compiler refuses, as
 // clang does with many of GCC's.

@@ -46,7 +46,8 @@ func (c compiler) isMicrosoft() bool {
 
 // crossName matches the name of a cross compiler, such as arm-none-eabi-gcc-12, and takes its target.
 var crossName = regexp.MustCompile(`^((?:aarch64|alpha|arm|avr|bpf|csky|hexagon|hppa|i[3-6]86|loongarch|m68k|mips|msp430|` +
-	`powerpc|ppc|riscv|s390|sh4|sparc|thumb|wasm|x86_64|xtensa)\w*(?:-[\w.]+)*?)-(gcc|g\+\+|cc|c\+\+|clang|clang\+\+|gfortran)(?:-.*)?$`)
+	`powerpc|ppc|riscv|s390|sh4|sparc|thumb|wasm|x86_64|xtensa)\w*(?:-[\w.]+)*?)` +
+	`-(gcc|g\+\+|cc|c\+\+|clang|clang\+\+|gfortran)(?:-.*)?$`)
 
 // flags returns what the name of the compiler implies for a file of the given language.
 func (c compiler) flags(of language) []string {

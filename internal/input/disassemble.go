@@ -5,15 +5,12 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"github.com/dsa-analysis/dsa/internal/bitcode"
+	"github.com/dsa-analysis/dsa/internal/cache"
 	"github.com/dsa-analysis/dsa/internal/tool"
 	"github.com/dsa-analysis/dsa/ir"
 )
-
-// textPerBitcode is about how many bytes of text a byte of bitcode gives.
-const textPerBitcode = 6
 
 // disassemble gives a unit the text of its bitcode.
 func (t *translator) disassemble(ctx context.Context, u *unit) error {
@@ -22,16 +19,29 @@ func (t *translator) disassemble(ctx context.Context, u *unit) error {
 		if err != nil {
 			return err
 		}
-		cmd := tool.Command(ctx, dis, "-o", "-")
-		cmd.Stdin = bytes.NewReader(module.Data)
-		var text strings.Builder
-		text.Grow(textPerBitcode * len(module.Data))
-		if err := tool.Run(cmd, &text); err != nil {
+		text, err := t.runDisassembler(ctx, dis, module)
+		if err != nil {
 			return fmt.Errorf("cannot read the bitcode of %s: %w", u.path, err)
 		}
-		u.sources = append(u.sources, ir.Source{Name: numbered(u.path, i, len(u.modules)), Text: text.String()})
+		u.sources = append(u.sources, ir.Source{Name: numbered(u.path, i, len(u.modules)), Text: asText(text)})
 	}
 	return nil
+}
+
+// runDisassembler returns the text of a module. Decoding it takes longer than all of the analysis,
+// and users ask many questions about one file, so the text is cached.
+func (t *translator) runDisassembler(ctx context.Context, dis string, module bitcode.Module) ([]byte, error) {
+	key := cache.NewKey("text", cache.Stamp(dis), asText(module.Data))
+	if text, ok := t.cache.Get(key); ok {
+		return text, nil
+	}
+	cmd := tool.Command(ctx, dis, "-o", "-")
+	cmd.Stdin = bytes.NewReader(module.Data)
+	text, _, err := tool.Spool(cmd, t.dir)
+	if err == nil {
+		t.cache.Put(key, text)
+	}
+	return text, err
 }
 
 // findDisassembler prefers the llvm-dis of the release that made a module. A newer one prints newer

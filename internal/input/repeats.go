@@ -95,7 +95,8 @@ var incidental = regexp.MustCompile(` (dso_local|hidden|protected|dllexport|dlli
 func codeLines(text string) []string {
 	var lines []string
 	for line := range strings.Lines(text) {
-		if line != "\n" && !strings.HasPrefix(line, "!") && !strings.HasPrefix(line, ";") && !strings.HasPrefix(line, "attributes ") {
+		isCode := !strings.ContainsAny(line[:1], "\n!;") && !strings.HasPrefix(line, "attributes ")
+		if isCode {
 			lines = append(lines, incidental.ReplaceAllString(line, ""))
 		}
 	}

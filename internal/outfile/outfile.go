@@ -79,7 +79,8 @@ func replace(path string, old fs.FileInfo, fill func(io.Writer) error) error {
 		_ = f.Chmod(old.Mode().Perm()) // some file systems have no permissions
 	}
 	err = stream(f, fill)
-	if closeErr := f.Close(); err == nil {
+	closeErr := f.Close()
+	if err == nil {
 		err = closeErr
 	}
 	if cause, ok := errors.AsType[*fs.PathError](err); ok && cause.Path == name {
@@ -110,8 +111,9 @@ func followLinks(path string) string {
 
 // Interrupts returns the signals that would end the process.
 func Interrupts() []os.Signal {
-	// The Go runtime leaves only these two ignored, so the list is never empty.
-	return append(slices.DeleteFunc([]os.Signal{syscall.SIGINT, syscall.SIGHUP}, signal.Ignored), syscall.SIGTERM, syscall.SIGQUIT)
+	// A shell or nohup may have dsa ignore these two. The Go runtime handles the others regardless.
+	ignorable := []os.Signal{syscall.SIGINT, syscall.SIGHUP}
+	return append(slices.DeleteFunc(ignorable, signal.Ignored), syscall.SIGTERM, syscall.SIGQUIT)
 }
 
 // exitOn removes the temporary file and exits, with a shell's status for the signal, if one arrives.

@@ -75,6 +75,23 @@ func Output(cmd *exec.Cmd) (string, error) {
 	return out.String(), err
 }
 
+// Spool is like [RunLogged], but collects the output in a temporary file in dir. LLVM writes a few
+// kilobytes at a time, and through a pipe each write would cost a switch between the processes.
+func Spool(cmd *exec.Cmd, dir string) (output []byte, log string, err error) {
+	file, err := os.CreateTemp(dir, "output")
+	if err != nil {
+		return nil, "", err
+	}
+	defer os.Remove(file.Name())
+	defer file.Close()
+	log, err = RunLogged(cmd, file)
+	if err != nil {
+		return nil, log, err
+	}
+	output, err = os.ReadFile(file.Name())
+	return output, log, err
+}
+
 // Operand returns path in a form that no program takes for an option or a response file.
 func Operand(path string) string {
 	if strings.HasPrefix(path, "-") || strings.HasPrefix(path, "@") {
