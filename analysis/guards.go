@@ -33,6 +33,9 @@ const (
 	Wrong  = flow.Wrong  // there is evidence that it fails
 )
 
+// A GuardUse is an instruction that relies on the same cast as a guard before it.
+type GuardUse = flow.Use
+
 // A Fault is the evidence against a guard.
 type Fault = flow.Fault
 

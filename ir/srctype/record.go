@@ -26,7 +26,7 @@ func (tb *Table) resolve(f *ir.Function, id ir.TypeID, cast bool) *Type {
 	if layout.Kind == ir.TypeArray {
 		return tb.ArrayOf(tb.resolve(f, layout.Elem, cast), layout.Len)
 	}
-	if layout.Kind != ir.TypeStruct || layout.Name == "" {
+	if layout.Kind != ir.TypeStruct || layout.Name == "" || f.ID == ir.NoID {
 		return tb.OfIR(id)
 	}
 	question := recordQuestion{layout: id, file: tb.m.Globals[f.ID].File}

@@ -74,6 +74,9 @@ func (tb *Table) Values(f *ir.Function) *Values {
 	return lazy.values
 }
 
+// Constants returns the declared types of globals and of constant expressions.
+func (tb *Table) Constants() *Values { return &Values{table: tb, f: &ir.Function{ID: ir.NoID}} }
+
 func newValues(tb *Table, f *ir.Function) *Values {
 	vs := &Values{
 		table:    tb,

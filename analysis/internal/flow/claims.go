@@ -35,7 +35,6 @@ type claim struct {
 	retypes  bool         // it puts a new object in old storage
 	union    *unionAccess
 	call     *call
-	instance *Guard // what the guard is for the caller that makes it wrong
 	stack    *frame // the calls under which the claim is made, if it depends on them
 
 	variadicsOnce sync.Once
@@ -92,6 +91,9 @@ func (f *claimFinder) visit(at int32) {
 	switch in.Op {
 	case ir.OpLoad, ir.OpStore, ir.OpCmpXchg, ir.OpAtomicRMW:
 		if f.variableOf(in) != none {
+			if in.Op == ir.OpStore && f.p.isPointer(operands[0]) {
+				f.noteUnionAddress(at, operands[0], f.view(operands[1]).Outer.Elem())
+			}
 			return
 		}
 		f.access(at)
@@ -481,6 +483,7 @@ func (f *claimFinder) add(at int32, c *cast, used bool) *claim {
 		if f.dominates(before.at, at) {
 			before.reads = before.reads || reads
 			before.handedOn = before.handedOn || !used
+			before.Later = append(before.Later, Use{At: f.id(at), Pointer: c.pointer, Offset: c.offset, Used: used, Extent: extent})
 			before.Extent = max(before.Extent, extent)
 			if castAt != before.Cast && !slices.Contains(before.repeats, castAt) && len(before.repeats) < maxRepeats {
 				before.repeats = append(before.repeats, castAt)

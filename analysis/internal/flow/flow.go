@@ -165,20 +165,13 @@ func (p *program) decide() []Guard {
 	p.indexClaims()
 	p.eachFunction(func(fn *function) {
 		for _, c := range fn.claims {
-			if c.Status == Open && c.Fault == nil {
-				c.Fault = c.judge()
-			}
-			c.Fault = c.placeFault(c.Fault)
+			c.decide()
 		}
 	})
 	var guards []Guard
 	for _, fn := range p.functions {
 		for _, c := range fn.claims {
 			guard := c.Guard
-			if c.instance != nil {
-				guard.Fault.Expected = c.instance.Type
-				guard.Fault.Directive = c.instance.Directive
-			}
 			if guard.Fault != nil && !guard.Fault.Harmless {
 				guard.Status = Wrong
 			}

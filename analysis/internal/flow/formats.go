@@ -1,8 +1,6 @@
 package flow
 
 import (
-	"slices"
-
 	"github.com/dsa-analysis/dsa/analysis/model"
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/ir/srctype"
@@ -235,10 +233,15 @@ func (c *claim) judgeInContexts() *Fault {
 		} else if guard, ok := c.call.bufferGuard(c.Argument, v); ok {
 			guards = append(guards, guard)
 		}
-		if i := slices.IndexFunc(guards, func(g Guard) bool { return c.faultIn(&g, stack) != nil }); i >= 0 {
+		for i := 0; i < len(guards) && fault == nil; i++ {
 			fault = c.faultIn(&guards[i], stack)
-			fault.Certain = false
-			c.instance = &guards[i]
+			if fault != nil {
+				fault.Certain = false
+				fault.Expected = guards[i].Type
+				fault.Directive = guards[i].Directive
+				fault.Pointer = guards[i].Pointer
+				fault.Source = v
+			}
 		}
 	})
 	return fault

@@ -65,16 +65,7 @@ func (fn *function) instr(v ir.Value, op ir.Opcode) *ir.Instr {
 
 func (fn *function) operand(index int32, k int) ir.Value { return fn.Operands(&fn.Instrs[index])[k] }
 
-func (fn *function) view(v ir.Value) srctype.View {
-	if fn.values != nil {
-		return fn.values.View(v)
-	}
-	address := fn.p.m.Decompose(nil, v)
-	if address.Base.Kind != ir.GlobalValue {
-		return srctype.View{}
-	}
-	return srctype.ViewOf(fn.p.types.OfGlobal(ir.ID(address.Base.N))).Shifted(address.Offset)
-}
+func (fn *function) view(v ir.Value) srctype.View { return fn.values.View(v) }
 
 // signature returns the declared signature of the function. It is coarse without debug info.
 func (fn *function) signature() *srctype.Signature { return fn.p.types.OfGlobal(fn.ID).Signature() }

@@ -59,15 +59,28 @@ type Guard struct {
 	Extent int64 // the end of the bytes that the uses behind this guard touch, from the start of Type; 0 if none
 	Fresh  bool  // the claim gives storage its type: it is an allocation, a constructor or a free list
 
-	// Of a member: an index into Type.Members(). Members of one type cannot be told apart.
-	Member int
+	Later []Use // the uses behind this one that need no guard of their own
+
+	// Of a member. Members of one type cannot be told apart.
+	Member  int    // an index into Type.Members()
+	Accepts uint64 // bit i tells that the read is right after a write of member i
 
 	// Of an argument.
 	Argument  int      // its index among those of the call, or -1 for va_arg
 	Directive string   // "%ld", "MPI_INT" or "va_arg"
 	Source    ir.Value // the format, the datatype or the va_list
 
-	Fault *Fault // set if the guard is wrong, or breaks only the aliasing rules
+	Library bool   // it is in a system header, and concerns no type of the user's
+	Fault   *Fault // set if the guard is wrong, or breaks only the aliasing rules
+}
+
+// A Use is an instruction that relies on the same cast as a guard before it. Its fields are as in [Guard].
+type Use struct {
+	At      ir.ID
+	Pointer ir.Value
+	Offset  int64
+	Used    bool
+	Extent  int64
 }
 
 // A Fault is the evidence against a guard.
@@ -86,6 +99,8 @@ type Fault struct {
 	// If the format or the datatype depends on the caller, these stand in for those of the guard.
 	Expected  *srctype.Type
 	Directive string
+	Source    ir.Value // the constant that the caller passes
+	Pointer   ir.Value
 
 	Certain  bool // everything that arrives is wrong
 	Harmless bool // the layout is right, and only the aliasing rules are broken
@@ -123,7 +138,9 @@ type UnionWrite struct {
 	Pointer ir.Value // the union starts at Pointer + Offset
 	Offset  int64
 	Union   *srctype.Type
-	Member  int // an index into Union.Members(), or -1 if it may be any
+	Member  int    // an index into Union.Members(), or -1 if it may be any
+	Members uint64 // a bit for each member that it may be
+	Lent    bool   // only the address of the member is taken
 }
 
 // An Allocation is a call that returns fresh memory.

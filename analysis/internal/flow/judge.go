@@ -16,11 +16,24 @@ import (
 //     doubtful merge. If it leads through memory, no other guard expects the object there.
 //  4. The guard is tested for a tag that only other types or members are ever stored with (tags.go).
 
+// decide looks for evidence against a guard that is not proved.
+func (c *claim) decide() {
+	if c.union != nil {
+		c.Accepts = c.union.accepts()
+	}
+	if c.Status == Proved {
+		return
+	}
+	c.Library = !c.mayBeUsers()
+	if c.Fault == nil && !c.Library {
+		c.Fault = c.judge()
+	}
+	c.Fault = c.placeFault(c.Fault)
+}
+
 // judge returns the evidence against a guard, or nil.
 func (c *claim) judge() *Fault {
 	switch {
-	case !c.mayBeUsers():
-		return nil
 	case c.Kind == Member:
 		return c.judgeMember()
 	case c.Kind == Call:

@@ -76,7 +76,7 @@ func (p *program) mostlyDeclared() bool {
 }
 
 func (p *program) indexGlobals() {
-	p.globals = &function{Function: &ir.Function{ID: ir.NoID}, p: p}
+	p.globals = &function{Function: &ir.Function{ID: ir.NoID}, p: p, values: p.types.Constants()}
 	for i := range p.m.Globals {
 		g := &p.m.Globals[i]
 		switch {

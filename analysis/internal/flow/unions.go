@@ -44,6 +44,8 @@ func (a *unionAccess) start() spelling {
 
 func (a *unionAccess) export() UnionWrite {
 	w := UnionWrite{At: a.fn.id(a.at), Pointer: a.address, Offset: -a.within, Union: a.union, Member: a.members.first()}
+	w.Members = uint64(a.members)
+	w.Lent = a.lent
 	if a.members == allMembers {
 		w.Member = -1
 	}
@@ -334,6 +336,17 @@ func (fn *function) tagStoreFor(index int, at int32, address spelling) *store {
 		}
 	}
 	return fn.storeNear(index, at, address)
+}
+
+// accepts returns the members after whose write a read is right.
+func (a *unionAccess) accepts() uint64 {
+	accepted := uint64(a.members)
+	for i := range min(len(a.union.Members()), maxMembers) {
+		if a.agrees(&unionAccess{members: 1 << i}) {
+			accepted |= 1 << i
+		}
+	}
+	return accepted
 }
 
 // agrees reports whether reading a member gives what a write put there.
