@@ -134,7 +134,7 @@ func (l *link) codeFlags() []string {
 	flags := append(l.targetFlags(), l.relocationFlag())
 	flags = append(flags, l.args.Matching(
 		"-fsanitize*", "-fno-sanitize*", "--coverage", "-fprofile-*", "-ftest-coverage",
-		"-fno-integrated-as", "-Wa,*", "-mcmodel=*", "-gz*", "-gdwarf*",
+		"-Wa,*", "-mcmodel=*", "-gz*", "-gdwarf*",
 	).Words()...)
 	if l.linkerArgs.Has("--gc-sections", "-gc-sections") {
 		flags = append(flags, "-ffunction-sections", "-fdata-sections")

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -49,20 +50,20 @@ func parseLinker(words []string) cmdline.Args {
 	return args
 }
 
-// readInputs reads the bitcode in the objects and archives that a linker's arguments name.
-func readInputs(args cmdline.Args) ([]*linkArg, error) {
-	search := newLibrarySearch(args)
-	inputs := make([]*linkArg, len(args))
-	for i, arg := range args {
-		inputs[i] = &linkArg{Arg: arg, path: search.fileOf(arg)}
-		if err := inputs[i].read(); err != nil {
-			return nil, fmt.Errorf("%s: %w", inputs[i].path, err)
+// readInputs reads the bitcode in the objects and archives that the linker's arguments name.
+func (l *link) readInputs(ctx context.Context) error {
+	search := newLibrarySearch(l.linkerArgs)
+	for _, arg := range l.linkerArgs {
+		input := &linkArg{Arg: arg, path: search.fileOf(arg)}
+		if err := l.read(ctx, input); err != nil {
+			return fmt.Errorf("%s: %w", input.path, err)
 		}
+		l.inputs = append(l.inputs, input)
 	}
-	return inputs, nil
+	return nil
 }
 
-func (a *linkArg) read() error {
+func (l *link) read(ctx context.Context, a *linkArg) error {
 	start := startOf(a.path)
 	a.archive = bitcode.IsArchive(start)
 	isObject := bitcode.Is(start) || bitcode.IsELF(start) && !isSharedLibrary(a.path)
@@ -81,6 +82,12 @@ func (a *linkArg) read() error {
 		}
 	}
 	for _, member := range members {
+		if bitcode.Is(member.Data) && !strings.HasPrefix(a.path, l.dir) {
+			member.Data, err = l.plainBitcode(ctx, member.Data)
+			if err != nil {
+				return err
+			}
+		}
 		frames, err := bitcode.Pending(member.Data)
 		if err != nil {
 			return err
@@ -93,6 +100,25 @@ func (a *linkArg) read() error {
 		}
 	}
 	return nil
+}
+
+// plainBitcode rewrites bitcode that another compiler made as one module without a summary.
+// The linker would leave a module for ThinLTO out of the merge.
+func (l *link) plainBitcode(ctx context.Context, data []byte) ([]byte, error) {
+	modules, err := bitcode.Split(data)
+	if err != nil {
+		return nil, err
+	}
+	args := []string{"-f", "-o", "-"}
+	for _, module := range modules {
+		path, err := l.writeFile("module.bc", module.Data)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, path)
+	}
+	plain, err := l.llvm(ctx, "llvm-link", args...)
+	return []byte(plain), err
 }
 
 // isSharedLibrary goes by the name, to spare reading a large file that has nothing to compile.

@@ -21,7 +21,7 @@ type link struct {
 	*command
 	linker     string
 	linkerArgs cmdline.Args
-	inputs     []*linkArg // one for each of linkerArgs, until separate replaces some
+	inputs     []*linkArg // linkerArgs with their bitcode, and with the runtime
 	libraries  []string   // that the checks need
 
 	cache *cache.Cache
@@ -50,9 +50,8 @@ func (c *command) link(ctx context.Context, dir string) error {
 	return l.run(ctx)
 }
 
-func (l *link) run(ctx context.Context) (err error) {
-	l.inputs, err = readInputs(l.linkerArgs)
-	if err != nil {
+func (l *link) run(ctx context.Context) error {
+	if err := l.readInputs(ctx); err != nil {
 		return err
 	}
 	if err := l.addRuntime(ctx); err != nil {
