@@ -11,9 +11,10 @@ func (a *app) callgraphCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "callgraph INPUT... [-f FUNCTION]",
 		Short: "Draw the call graph, with indirect calls resolved",
-		Long: `Callgraph draws which function may call which. An arrow is dashed if the call goes through a
-pointer or a library's callback. A function is white if it has no body, and grey if nothing
-reaches it. SVG needs Graphviz.`,
+		Long: `Callgraph draws which function may call which. A dashed arrow leads to a typed callee of a call
+through a pointer or a library's callback: a function that it can run as long as every guard
+holds. JSON also has the callees that rest on no guard. A function is white if it has no body,
+and grey if nothing reaches it. SVG needs Graphviz.`,
 		Example: `  dsa callgraph prog.c -o calls.svg
   dsa callgraph -p build -f parse --depth 1 --defined -o parse.svg
   dsa callgraph prog.ll --format json`,
@@ -35,11 +36,11 @@ reaches it. SVG needs Graphviz.`,
 				return err
 			}
 		}
-		cut := draw.Cut{Depth: int(*depth)}
+		view := draw.CallView{Cut: draw.Cut{Depth: int(*depth)}, OnlyDefined: *defined, OnlyTyped: out.format() != "json"}
 		for _, id := range ids {
-			cut.Centre = append(cut.Centre, int64(id))
+			view.Cut.Centre = append(view.Cut.Centre, int64(id))
 		}
-		return out.write(cmd.Context(), draw.CallGraph(s.Program, cut, *defined))
+		return out.write(cmd.Context(), draw.CallGraph(s.Program, view))
 	}
 	return cmd
 }

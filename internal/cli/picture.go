@@ -21,9 +21,12 @@ func pictureFlags(cmd *cobra.Command, advice string) pictureOutput {
 	return pictureOutput{out: out, format: out.formatFlag(cmd, "dot", "svg", "json"), advice: advice}
 }
 
-func (o pictureOutput) write(ctx context.Context, graph interface{ Picture() *draw.Picture }) error {
-	if o.format() != "svg" {
-		return o.out.writeAs(o.format(), graph, func(w io.Writer) error { return graph.Picture().WriteDOT(w) })
+func (o pictureOutput) write(ctx context.Context, graph draw.Graph) error {
+	switch o.format() {
+	case "json":
+		return o.out.write(graph.WriteJSON)
+	case "dot":
+		return o.out.write(graph.Picture().WriteDOT)
 	}
 	svg, err := graph.Picture().SVG(ctx, o.advice)
 	if err != nil {

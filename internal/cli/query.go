@@ -34,8 +34,8 @@ them from standard input, one a line, and answers each as it comes.
   points-to VALUE         the objects that it may point into
   alias VALUE VALUE       whether they may be equal
   same-node VALUE VALUE   whether they may point into one object
-  callees CODE            the functions that it may call
-  callers FUNCTION        the functions that may call it
+  callees CODE            the functions that it may call, and which of them are typed callees
+  callers FUNCTION        the functions that may call it, likewise
   modref CODE VALUE       whether the code may write or read those objects
   flags VALUE             stack, heap, global, read, modified, array, folded, ...
   types VALUE             the scalar types that the memory is used as

@@ -1,4 +1,4 @@
-// Package describe names the objects, fields and flags of an analysis for answers and pictures.
+// Package describe names the objects, fields, flags and callees of an analysis for answers and pictures.
 package describe
 
 import (
@@ -17,6 +17,8 @@ import (
 type Program struct {
 	*analysis.Result
 	Names *source.Names
+
+	sets functionSets
 }
 
 // New returns the program that r is the analysis of.

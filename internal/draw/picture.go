@@ -5,6 +5,7 @@ package draw
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"fmt"
 	"html"
 	"io"
@@ -18,6 +19,19 @@ import (
 	"github.com/dsa-analysis/dsa/internal/tool"
 	"github.com/dsa-analysis/dsa/passes/source"
 )
+
+// A Graph is what can be drawn.
+type Graph interface {
+	Picture() *Picture
+	WriteJSON(io.Writer) error
+}
+
+func newEncoder(w io.Writer, prefix string) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent(prefix, "  ")
+	return encoder
+}
 
 // maxLayout is the number of boxes and arrows past which Graphviz may take minutes.
 const maxLayout = 1500

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"cmp"
+	"io"
 	"slices"
 
 	"github.com/dsa-analysis/dsa/analysis"
@@ -67,6 +68,9 @@ type View struct {
 	Cut      Cut
 	Brief    bool // name only as many objects of a node as a picture shows
 }
+
+// WriteJSON writes the nodes, values and objects.
+func (s *Structure) WriteJSON(w io.Writer) error { return newEncoder(w, "").Encode(s) }
 
 // FunctionGraph names the parts of a function's graph.
 func FunctionGraph(p *describe.Program, v View) *Structure {

@@ -2,114 +2,151 @@
 package export
 
 import (
-	"encoding/json"
 	"io"
-	"strconv"
 
 	"github.com/dsa-analysis/dsa/analysis"
+	"github.com/dsa-analysis/dsa/internal/describe"
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
 )
 
-// Write writes the sites, then the accesses, each after its set of objects, then the indirect calls.
-func Write(w io.Writer, r *analysis.Result) error {
+// Options adjust the format.
+type Options struct {
+	// ShareCallees writes each set of callees once, as a fact of its own. Otherwise each call lists its
+	// callees, and the output can grow with the square of the program.
+	ShareCallees bool
+}
+
+// Write writes the sites, the accesses, the indirect calls and the guards. A set comes before the first
+// fact that names it.
+func Write(w io.Writer, p *describe.Program, options Options) error {
 	e := exporter{
-		w:     w,
-		m:     r.Module(),
-		lines: make([]int32, r.Module().NumIDs()),
-		sets:  map[*analysis.Objects]int{},
-		names: map[string][]byte{},
+		lineWriter: lineWriter{w: w, quoted: map[string][]byte{}},
+		Options:    options,
+		m:          p.Module(),
+		lines:      make([]int32, p.Module().NumIDs()),
+		objectSets: map[*analysis.Objects]int{},
+		calleeSets: map[*describe.FunctionSet][]byte{},
 	}
-	sites := r.Sites()
+	sites := p.Sites()
 	for i := range sites {
 		e.site(&sites[i])
 	}
-	for _, a := range r.Accesses() {
-		e.access(a, r.AccessObjects(a.At))
+	for _, a := range p.Accesses() {
+		e.access(a, p.AccessObjects(a.At))
 	}
-	for _, c := range r.Calls() {
-		e.call(c)
+	for _, c := range p.Calls() {
+		e.call(c.At, p.Targets(c.At))
+	}
+	guards := p.Guards()
+	for i := range guards {
+		e.guard(&guards[i])
 	}
 	return e.err
 }
 
-// An exporter appends each fact to one buffer by hand: there is a fact for every load and store,
-// and encoding/json would take longer than the analysis.
 type exporter struct {
-	w     io.Writer
-	err   error
-	fact  []byte
-	m     *ir.Module
-	lines []int32                   // of each ID, or 0 until it is asked for
-	sets  map[*analysis.Objects]int // the ids of those written so far
-	names map[string][]byte         // as JSON strings
+	lineWriter
+	Options
+	m          *ir.Module
+	lines      []int32                          // of each ID, or 0 until it is asked for
+	objectSets map[*analysis.Objects]int        // the ids of those written so far
+	calleeSets map[*describe.FunctionSet][]byte // what a call writes for each
 }
 
 func (e *exporter) site(s *analysis.Site) {
-	e.begin("site", s.At)
-	e.word(`, "class": "`, s.Class.String())
-	e.word(`, "verdict": "`, typesafety.VerdictOf(s.Status).String())
-	e.boolean(`, "escapes": `, s.Escapes)
+	e.beginAt("site", s.At)
+	e.word("class", s.Class.String())
+	e.word("verdict", typesafety.VerdictOf(s.Status).String())
+	e.boolean("escapes", s.Escapes)
 	if typesafety.Removable(s) {
-		e.text(`, "registration": "removable"`)
+		e.word("registration", "removable")
 	} else {
-		e.text(`, "registration": "needed"`)
+		e.word("registration", "needed")
 	}
 	if s.Wrapper {
-		e.text(`, "wrapper": true`)
+		e.boolean("wrapper", true)
 	}
 	e.end()
 }
 
 func (e *exporter) access(a analysis.Access, objects *analysis.Objects) {
-	set, ok := e.sets[objects]
-	if !ok {
-		set = len(e.sets)
-		e.sets[objects] = set
-		e.objects(set, objects)
-	}
-	e.begin("access", a.At)
-	e.number(`, "objects": `, set)
-	e.word(`, "verdict": "`, typesafety.VerdictOf(a.Status).String())
+	set := e.objectSet(objects)
+	e.beginAt("access", a.At)
+	e.number("objects", set)
+	e.word("verdict", typesafety.VerdictOf(a.Status).String())
 	e.end()
 }
 
-func (e *exporter) objects(set int, objects *analysis.Objects) {
-	e.number(`{"fact": "objects", "id": `, set)
-	e.list(`, "sites": [`, objects.Sites, func(site ir.ID) { e.number("", e.line(site)) })
+// objectSet returns the id of a set, and writes the set if it is new.
+func (e *exporter) objectSet(objects *analysis.Objects) int {
+	id, ok := e.objectSets[objects]
+	if ok {
+		return id
+	}
+	id = len(e.objectSets)
+	e.objectSets[objects] = id
+	e.begin("objects")
+	e.number("id", id)
+	e.encoded("sites", encodeList(objects.Sites, func(out []byte, site ir.ID) []byte {
+		return appendNumber(out, e.lineOf(site))
+	}))
 	if len(e.m.Files) > 1 {
-		e.list(`, "files": [`, objects.Sites, e.file)
+		e.encoded("files", encodeList(objects.Sites, func(out []byte, site ir.ID) []byte {
+			return append(out, e.fileOf(site)...)
+		}))
 	}
-	e.boolean(`, "external": `, objects.External)
+	e.boolean("external", objects.External)
+	e.end()
+	return id
+}
+
+func (e *exporter) call(at ir.ID, targets describe.Targets) {
+	possible, typed := e.calleeSet(targets.Possible), e.calleeSet(targets.Typed)
+	e.beginAt("call", at)
+	e.encoded("callees", possible)
+	e.boolean("external", targets.External)
+	e.encoded("typed", typed)
 	e.end()
 }
 
-func (e *exporter) call(c analysis.Call) {
-	e.begin("call", c.At)
-	e.list(`, "callees": [`, c.Callees, func(callee ir.ID) { e.name(e.m.Globals[callee].Name) })
-	e.boolean(`, "external": `, c.External)
+// calleeSet returns the names of a set. If sets are shared it returns its id, and writes the set if it is new.
+func (e *exporter) calleeSet(set *describe.FunctionSet) []byte {
+	if value, ok := e.calleeSets[set]; ok {
+		return value
+	}
+	value := encodeList(set.Functions, func(out []byte, callee ir.ID) []byte {
+		return append(out, e.quote(e.m.Globals[callee].Name)...)
+	})
+	if e.ShareCallees {
+		id := len(e.calleeSets)
+		e.begin("functions")
+		e.number("id", id)
+		e.encoded("names", value)
+		e.end()
+		value = appendNumber(nil, id)
+	}
+	e.calleeSets[set] = value
+	return value
+}
+
+func (e *exporter) guard(g *analysis.Guard) {
+	e.beginAt("guard", g.At)
+	e.word("kind", g.Kind.String())
+	e.word("status", g.Status.String())
 	e.end()
 }
 
-// begin starts a fact about a global or an instruction.
-func (e *exporter) begin(kind string, at ir.ID) {
-	e.word(`{"fact": "`, kind)
+// beginAt starts a fact about a global or an instruction.
+func (e *exporter) beginAt(kind string, at ir.ID) {
+	e.begin(kind)
 	if len(e.m.Files) > 1 {
-		e.text(`, "file": `)
-		e.file(at)
+		e.encoded("file", e.fileOf(at))
 	}
-	e.number(`, "line": `, e.line(at))
+	e.number("line", e.lineOf(at))
 }
 
-func (e *exporter) end() {
-	e.text("}\n")
-	if e.err == nil {
-		_, e.err = e.w.Write(e.fact)
-	}
-	e.fact = e.fact[:0]
-}
-
-func (e *exporter) line(id ir.ID) int {
+func (e *exporter) lineOf(id ir.ID) int {
 	if e.lines[id] == 0 {
 		_, span := e.m.Span(id)
 		e.lines[id] = span.Line
@@ -117,42 +154,8 @@ func (e *exporter) line(id ir.ID) int {
 	return int(e.lines[id])
 }
 
-func (e *exporter) file(id ir.ID) {
+// fileOf returns the name of the file that has a global or an instruction, as a JSON string.
+func (e *exporter) fileOf(id ir.ID) []byte {
 	file, _ := e.m.Span(id)
-	e.name(file.Name)
-}
-
-// name appends a string that came from the user.
-func (e *exporter) name(name string) {
-	quoted, ok := e.names[name]
-	if !ok {
-		quoted, _ = json.Marshal(name) // a string always encodes
-		e.names[name] = quoted
-	}
-	e.fact = append(e.fact, quoted...)
-}
-
-func (e *exporter) list(key string, ids []ir.ID, element func(ir.ID)) {
-	e.text(key)
-	for i, id := range ids {
-		if i > 0 {
-			e.text(", ")
-		}
-		element(id)
-	}
-	e.text("]")
-}
-
-func (e *exporter) text(s string) { e.fact = append(e.fact, s...) }
-
-func (e *exporter) word(key, word string) {
-	e.fact = append(append(append(e.fact, key...), word...), '"')
-}
-
-func (e *exporter) number(key string, n int) {
-	e.fact = strconv.AppendInt(append(e.fact, key...), int64(n), 10)
-}
-
-func (e *exporter) boolean(key string, b bool) {
-	e.fact = strconv.AppendBool(append(e.fact, key...), b)
+	return e.quote(file.Name)
 }

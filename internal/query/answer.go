@@ -79,13 +79,27 @@ func (r objectsResult) text() (summary string, rows [][]string) {
 type functionsResult struct {
 	Functions []describe.Object `json:"functions"`
 	External  bool              `json:"external"`
+	Typed     []describe.Object `json:"typed"` // while all guards hold; it may have functions that External stands for
 }
 
+// text lists the typed functions first. It marks the others, if there are any.
 func (r functionsResult) text() (summary string, rows [][]string) {
-	for _, f := range r.Functions {
+	type identity struct{ symbol, location string }
+	typed := map[identity]bool{}
+	for _, f := range r.Typed {
+		typed[identity{f.Symbol, f.Location.String()}] = true
 		rows = append(rows, []string{f.Location.String(), f.Name})
 	}
-	return count(len(rows), "function", r.External, "unseen code"), rows
+	for _, f := range r.Functions {
+		if !typed[identity{f.Symbol, f.Location.String()}] {
+			rows = append(rows, []string{f.Location.String(), f.Name, "only if a guard fails"})
+		}
+	}
+	summary = count(len(rows), "function", r.External, "unseen code")
+	if len(r.Typed) < len(rows) {
+		summary += fmt.Sprintf("; %d typed", len(r.Typed))
+	}
+	return summary, rows
 }
 
 type mayResult struct {

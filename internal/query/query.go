@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/graph"
-
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/internal/describe"
 	"github.com/dsa-analysis/dsa/ir"
@@ -116,9 +114,8 @@ func (s *Session) resolve(q Query) (o operands, err error) {
 }
 
 func (s *Session) objects(ids []ir.ID) []describe.Object {
-	slices.Sort(ids)
 	objects := []describe.Object{}
-	for _, id := range slices.Compact(ids) {
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
 		objects = append(objects, s.Object(id))
 	}
 	return objects
@@ -140,35 +137,42 @@ func (s *Session) sameNode(o operands) result {
 }
 
 func (s *Session) callees(o operands) result {
-	var (
-		ids      []ir.ID
-		external bool
-	)
+	var possible, typed []*describe.FunctionSet
+	external := false
 	for _, at := range o.ids {
 		if _, in := s.m.Instr(at); in.Op.IsCall() {
-			call := s.Callees(at)
-			ids = append(ids, call.Callees...)
-			external = external || call.External
+			targets := s.Targets(at)
+			possible = append(possible, targets.Possible)
+			typed = append(typed, targets.Typed)
+			external = external || targets.External
 		}
 	}
-	return functionsResult{Functions: s.objects(ids), External: external}
+	return s.functionsResult(describe.Union(possible), describe.Union(typed), external)
 }
 
 func (s *Session) callers(o operands) result {
-	var (
-		ids      []ir.ID
-		external bool
-	)
-	for _, fn := range o.ids {
-		for _, caller := range graph.NodesOf(s.callGraph().To(int64(fn))) {
-			if caller == analysis.Outside {
-				external = true
-			} else {
-				ids = append(ids, ir.ID(caller.ID()))
+	var possible, typed []ir.ID
+	external := false
+	for _, caller := range s.callGraph() {
+		for _, fn := range o.ids {
+			named := describe.Contains(caller.Direct, fn)
+			if caller.ID == describe.Unseen {
+				external = external || describe.AnyContains(caller.Possible, fn)
+				continue
+			}
+			if named || describe.AnyContains(caller.Possible, fn) {
+				possible = append(possible, caller.ID)
+			}
+			if named || describe.AnyContains(caller.Typed, fn) {
+				typed = append(typed, caller.ID)
 			}
 		}
 	}
-	return functionsResult{Functions: s.objects(ids), External: external}
+	return s.functionsResult(possible, typed, external)
+}
+
+func (s *Session) functionsResult(possible, typed []ir.ID, external bool) functionsResult {
+	return functionsResult{Functions: s.objects(possible), External: external, Typed: s.objects(typed)}
 }
 
 func (s *Session) modRef(o operands) result {

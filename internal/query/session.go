@@ -5,8 +5,6 @@ package query
 import (
 	"sync"
 
-	"gonum.org/v1/gonum/graph"
-
 	"github.com/dsa-analysis/dsa/internal/describe"
 	"github.com/dsa-analysis/dsa/ir"
 )
@@ -18,12 +16,12 @@ type Session struct {
 	m         *ir.Module
 	symbols   func() map[string][]ir.ID
 	files     func() []*sourceFile
-	callGraph func() graph.Directed
+	callGraph func() []describe.Caller
 }
 
 // NewSession returns a session on p.
 func NewSession(p *describe.Program) *Session {
-	s := &Session{Program: p, m: p.Module(), callGraph: sync.OnceValue(p.CallGraph)}
+	s := &Session{Program: p, m: p.Module(), callGraph: sync.OnceValue(p.Callers)}
 	s.symbols = sync.OnceValue(s.indexSymbols)
 	s.files = sync.OnceValue(s.indexFiles)
 	return s
