@@ -66,6 +66,25 @@ func (b *bench) meanRatio(inputs []input, ours, theirs []sample) {
 	}
 }
 
+// bitcode compares the analysis of bitcode with that of text, and with the time that LLVM takes to load it.
+func (b *bench) bitcode(ctx context.Context) error {
+	inputs, err := b.inputs(ctx, optimized, b.programs...)
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(b.scratch, "program.bc")
+	b.header(optimized.String(), "`opt` on bitcode", "`analyze` on bitcode", "Ratio", "`analyze` on text")
+	for _, in := range inputs {
+		if err := run(ctx, nil, "llvm-as-"+optimized.clang, in.path, "-o", path); err != nil {
+			return err
+		}
+		s := b.compare(ctx, parseCommand(optimized, path), b.dsaCommand("analyze", path), b.dsaCommand("analyze", in.path))
+		b.row(in.name, s[0].time(), s[1].time(), s[1].timeOver(s[0]), s[2].time())
+	}
+	b.endTable()
+	return nil
+}
+
 // A peer is another points-to analysis.
 type peer struct {
 	name    string

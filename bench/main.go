@@ -50,6 +50,7 @@ func sections() []section {
 		{"peers", "Against other analyses", (*bench).peers},
 		{"commands", "Export and prune", (*bench).commands},
 		{"formats", "Other commands and formats", (*bench).formats},
+		{"bitcode", "Bitcode", (*bench).bitcode},
 		{"scaling", "Generated worst cases", (*bench).scaling},
 		{"large", "A large C++ program", (*bench).large},
 		{"threads", "Threads", (*bench).threads},
@@ -99,6 +100,10 @@ func (b *bench) main(names []string) error {
 		return err
 	}
 	defer os.RemoveAll(b.scratch)
+	// A cached result would time the cache.
+	if err := os.Setenv("DSA_CACHE", "off"); err != nil {
+		return err
+	}
 	b.dsa = filepath.Join(b.scratch, "dsa")
 	if err := run(ctx, nil, "go", "build", "-o", b.dsa, "./cmd/dsa"); err != nil {
 		return err

@@ -7,6 +7,8 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/dsa-analysis/dsa/bench/worst"
 )
@@ -17,26 +19,38 @@ func (b *bench) scaling(ctx context.Context) error {
 	if err := os.MkdirAll(b.corpus, 0o777); err != nil {
 		return err
 	}
-	b.header("Case", "Size", "`analyze`", "Memory", "Time / row above", "Memory / row above")
+	b.header("Case", "Size", "Time", "Memory", "Time / row above", "Memory / row above")
 	for _, c := range worst.Cases() {
 		sizes := []int{c.Size / 10, c.Size, c.Size * 10}
-		var commands [][]string
+		var paths []string
 		for _, n := range sizes {
 			path := filepath.Join(b.corpus, fmt.Sprintf("%s-%d.ll", c.Name, n))
 			if err := writeCase(path, c, n); err != nil {
 				return err
 			}
-			commands = append(commands, b.dsaCommand("analyze", path))
+			paths = append(paths, path)
 		}
-		name := c.Name
-		above := sample{outcome: failed}
-		for i, s := range b.compare(ctx, commands...) {
-			b.row(name, fmt.Sprint(sizes[i], " ", c.Unit), s.time(), s.memory(), s.timeOver(above), s.memoryOver(above))
-			name, above = "", s
+		for _, command := range slices.Concat([][]string{{"analyze"}}, c.Commands) {
+			var runs [][]string
+			for _, path := range paths {
+				runs = append(runs, b.dsaCommand(command[0], path, command[1:]...))
+			}
+			title := fmt.Sprintf("%s, `%s`", c.Name, strings.Join(command, " "))
+			b.growthRows(title, c.Unit, sizes, b.compare(ctx, runs...))
 		}
 	}
 	b.endTable()
 	return nil
+}
+
+// growthRows prints a row for each size, and compares it with the one before.
+func (b *bench) growthRows(title, unit string, sizes []int, samples []sample) {
+	above := sample{outcome: failed}
+	for i, s := range samples {
+		b.row(title, fmt.Sprint(sizes[i], " ", unit), s.time(), s.memory(), s.timeOver(above), s.memoryOver(above))
+		title = ""
+		above = s
+	}
 }
 
 func writeCase(path string, c worst.Case, n int) error {

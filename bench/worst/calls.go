@@ -77,6 +77,40 @@ func indirect(m module, n int) {
 	start(m)
 }
 
+// classes is n classes behind one interface. The first method of each calls the second through the
+// object's table, so there are n calls that each have the methods of all n classes as targets.
+func classes(m module, n int) {
+	for i := range n {
+		m.printf(`@table%d = internal constant [2 x ptr] [ptr @set%[1]d, ptr @get%[1]d]
+define internal void @set%[1]d(ptr %%this) {
+  %%member = getelementptr i8, ptr %%this, i64 8
+  store %[2]s, ptr %%member
+  %%table = load ptr, ptr %%this
+  %%entry = getelementptr ptr, ptr %%table, i64 1
+  %%method = load ptr, ptr %%entry
+  call void %%method(ptr %%this)
+  ret void
+}
+define internal void @get%[1]d(ptr %%this) {
+  ret void
+}`, i, [...]string{"float 1.0", "i32 1"}[i%2])
+	}
+	m.printf("define i32 @main(i32 %%which) {\n  %%all = call ptr @malloc(i64 %d)", 8*n)
+	for i := range n {
+		m.printf(`  %%object%d = call ptr @malloc(i64 16)
+  store ptr @table%[1]d, ptr %%object%[1]d
+  %%element%[1]d = getelementptr ptr, ptr %%all, i64 %[1]d
+  store ptr %%object%[1]d, ptr %%element%[1]d`, i)
+	}
+	m.printf(`  %%element = getelementptr ptr, ptr %%all, i32 %%which
+  %%this = load ptr, ptr %%element
+  %%table = load ptr, ptr %%this
+  %%method = load ptr, ptr %%table
+  call void %%method(ptr %%this)
+  ret i32 0
+}`)
+}
+
 // leaf defines function number i, which returns a new node that points to its argument.
 func leaf(m module, i int) {
 	m.printf(`define internal ptr @f%d(ptr %%item) {

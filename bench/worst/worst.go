@@ -1,5 +1,5 @@
 // Package worst generates LLVM modules in the shapes that are hardest for a context-sensitive
-// points-to analysis. Each is a whole, type-safe program whose length is linear in its size.
+// points-to analysis. Each is a whole, correct program whose length is linear in its size.
 package worst
 
 import (
@@ -14,18 +14,25 @@ type Case struct {
 	Unit string // what the size counts
 	Size int    // a size at which super-linear cost shows
 
+	// Commands are those besides analyze that this shape is hard for, with their flags.
+	Commands [][]string
+
 	generate func(m module, n int)
 }
 
 // Cases returns every shape.
 func Cases() []Case {
 	return []Case{
-		{"chain", "calls deep", 10_000, chain},
-		{"doubling", "levels", 10_000, doubling},
-		{"component", "functions", 10_000, component},
-		{"globals", "globals", 100_000, globals},
-		{"struct", "fields", 10_000, wideStruct},
-		{"indirect", "targets", 5_000, indirect},
+		{Name: "chain", Unit: "calls deep", Size: 10_000, generate: chain},
+		{Name: "doubling", Unit: "levels", Size: 10_000, generate: doubling},
+		{Name: "component", Unit: "functions", Size: 10_000, generate: component},
+		{Name: "globals", Unit: "globals", Size: 100_000, generate: globals},
+		{Name: "struct", Unit: "fields", Size: 10_000, generate: wideStruct, Commands: [][]string{{"graph"}}},
+		{Name: "indirect", Unit: "targets", Size: 5_000, generate: indirect},
+		{
+			Name: "classes", Unit: "classes", Size: 3_000, generate: classes,
+			Commands: [][]string{{"callgraph"}, {"export", "--share-callees"}},
+		},
 	}
 }
 
