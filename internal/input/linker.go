@@ -1,9 +1,11 @@
 package input
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
+	"github.com/dsa-analysis/dsa/internal/parallel"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
@@ -29,9 +31,13 @@ type linker struct {
 }
 
 func newLinker(ctx context.Context, units []*unit) (*linker, error) {
+	parsed, err := parseSymbols(ctx, units)
+	if err != nil {
+		return nil, err
+	}
 	l := &linker{symbols: map[*unit]symbols{}}
 	byName := map[string]*target{}
-	for _, u := range units {
+	for i, u := range units {
 		t := byName[u.target]
 		if t == nil || u.target == "" {
 			t = &target{name: u.target}
@@ -39,14 +45,7 @@ func newLinker(ctx context.Context, units []*unit) (*linker, error) {
 			l.targets = append(l.targets, t)
 		}
 		t.units = append(t.units, u)
-		if u.err != nil {
-			continue
-		}
-		m, err := ir.Parse(ctx, u.sources...)
-		if err != nil {
-			return nil, err
-		}
-		s := symbolsOf(m)
+		s := parsed[i]
 		l.symbols[u] = s
 		t.strong = append(t.strong, s.strong...)
 		t.weak = append(t.weak, s.weak...)
@@ -57,6 +56,22 @@ func newLinker(ctx context.Context, units []*unit) (*linker, error) {
 		}
 	}
 	return l, nil
+}
+
+// parseSymbols returns the symbols of each unit, or the error of the first that does not parse.
+func parseSymbols(ctx context.Context, units []*unit) ([]symbols, error) {
+	parsed := make([]symbols, len(units))
+	errs := make([]error, len(units))
+	parallel.For(len(units), func() func(int) {
+		return func(i int) {
+			m, err := ir.Parse(ctx, units[i].sources...)
+			if err == nil {
+				parsed[i] = symbolsOf(m)
+			}
+			errs[i] = err
+		}
+	})
+	return parsed, cmp.Or(errs...)
 }
 
 func symbolsOf(m *ir.Module) symbols {
