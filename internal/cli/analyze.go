@@ -37,6 +37,7 @@ in the baseline, in a file that --ignore matches, or on or below a comment with 
 		if err != nil {
 			return err
 		}
+		options.Unseen = program.known.Unseen
 		defer a.phase("report")()
 		verdicts := typesafety.NewReport(result)
 		failed, err := findings.write(report.Static(verdicts, options))

@@ -100,14 +100,14 @@ type acceptedFinding struct {
 
 type acceptedUse struct {
 	Location   source.Location `json:"location"`
-	Type       string          `json:"type"`
+	Type       string          `json:"type,omitempty"`
 	SourceType string          `json:"sourceType,omitempty"`
 	Expr       string          `json:"expression,omitempty"`
 }
 
 func (r *Report) acceptedFinding(e *entry) acceptedFinding {
 	f := acceptedFinding{Rule: e.Rule, Message: e.Message, Label: e.Label, Statement: e.Statement}
-	for _, u := range e.Uses {
+	for _, u := range e.sides() {
 		l := r.position(u.remark)
 		l.Dir = ""
 		l.InlinedAt = nil

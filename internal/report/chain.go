@@ -15,6 +15,12 @@ type chain struct {
 	Advice  string `json:"advice"`
 }
 
+// A step is one place in a chain.
+type step struct {
+	Kind string `json:"kind"`
+	remark
+}
+
 // A stepText has the name of a kind of step, and its sentence where nothing more is known.
 type stepText struct{ name, sentence string }
 
@@ -92,8 +98,8 @@ func (p *program) chain(outcome string, steps []analysis.Step, status analysis.S
 		switch {
 		case s.Kind == analysis.Allocated:
 			r = p.object(s.At).remark
-		case s.Kind == analysis.Passed && p.names.Callee(s.At) != "":
-			r.Message += " of " + p.names.Callee(s.At)
+		case s.Kind == analysis.Passed && p.callee(s.At) != "":
+			r.Message += " of " + p.callee(s.At)
 		case s.Kind == analysis.Used && used >= 0:
 			r.Message = fmt.Sprintf("%s, at offset %d", p.use(useOf(pending[used])).Message, pending[used].Offset)
 			pending = slices.Delete(pending, used, used+1)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/ir/srctype"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
 )
 
@@ -21,22 +23,23 @@ type entry struct {
 	Statement   *statement           `json:"statement,omitempty"`
 	Suppression *suppression         `json:"suppression,omitempty"`
 	Uses        []use                `json:"uses"` // the faulty one first
-	Steps       []step               `json:"steps,omitempty"`
 	Site        *object              `json:"site,omitempty"`
 	Join        *remark              `json:"join,omitempty"`
 	Affected    *typesafety.Affected `json:"affected,omitempty"`
 	Stack       []string             `json:"stack,omitempty"`
 
 	finding *typesafety.Finding
+	story   []use // the places that lead to the faulty use, in the order in which things happen there
+	sequel  []use // those that follow from it
 }
 
-// A use is one side of a finding.
+// A use is a place that a finding cites.
 type use struct {
 	remark
 	Action     string `json:"action"`
-	Type       string `json:"type"`
-	SourceType string `json:"sourceType,omitempty"`
-	Declared   string `json:"declared,omitempty"` // the source type of the field
+	Type       string `json:"type,omitempty"`       // the scalar of the IR, if memory is accessed here
+	SourceType string `json:"sourceType,omitempty"` // what is claimed, or what the object has
+	Declared   string `json:"declared,omitempty"`   // the source type of the field
 	Expr       string `json:"expression,omitempty"`
 	Offset     int64  `json:"offset"`
 	Size       int64  `json:"size"`
@@ -44,10 +47,14 @@ type use struct {
 	spelled string // Type, with the source's name for it
 }
 
-// A step is one place on the way to a finding or a verdict.
-type step struct {
-	Kind string `json:"kind"`
-	remark
+// actionOrigin is the action of the place where an object gets its type.
+const actionOrigin = "origin"
+
+func (u *use) setType(t *srctype.Type) {
+	if t != nil {
+		u.SourceType = t.String()
+		u.Size = t.Size
+	}
 }
 
 // An object is an allocation site.
@@ -65,18 +72,17 @@ func (e *entry) headline() remark {
 	return r
 }
 
-// story returns the places that lead to e's headline, in the order in which things happen there.
-func (e *entry) story() []step {
+// sides returns the faulty use and the one that it is at odds with. The rest are only steps.
+func (e *entry) sides() []use { return head(e.Uses, 2) }
+
+// steps returns all the places of e in order, or nil if it has only the faulty use.
+func (e *entry) steps() []step {
+	if len(e.story) == 0 && len(e.sequel) == 0 {
+		return nil
+	}
 	var steps []step
-	if e.Site != nil {
-		steps = append(steps, step{"object", e.Site.remark})
-	}
-	for _, u := range e.Uses[1:] {
-		steps = append(steps, step{"origin", u.remark})
-	}
-	steps = append(steps, e.Steps...)
-	if e.Join != nil {
-		steps = append(steps, step{"joined", *e.Join})
+	for _, u := range slices.Concat(e.story, e.Uses[:1], e.sequel) {
+		steps = append(steps, step{Kind: u.Action, remark: u.remark})
 	}
 	return steps
 }
@@ -87,36 +93,58 @@ func (e *entry) inSystemHeaders() bool {
 }
 
 func (r *Report) resolve(f *typesafety.Finding) *entry {
-	a := r.use(f.A)
-	e := &entry{Rule: ruleConflict, Label: f.Label.String(), Evidence: "observed", Uses: []use{a}, finding: f}
-	if f.Site != ir.NoID {
-		e.Site = r.object(f.Site)
-	}
-	if f.Beyond {
-		e.Rule = ruleBeyond
-		e.Message = fmt.Sprintf("%s at offset %d, outside the object", a.Message, a.Offset)
+	e := &entry{Rule: string(f.Rule), Label: f.Label.String(), finding: f}
+	if f.Guard != nil {
+		r.resolveFault(e)
 	} else {
-		b := r.use(f.B)
-		e.Uses = append(e.Uses, b)
-		e.Message = contrast(a, b)
+		r.resolveConflict(e)
 	}
 	if r.run != nil {
+		e.Evidence = "observed"
 		e.Stack = r.run.Stacks[f]
-		e.Message = strings.Replace(e.Message, ", but also ", ", but was ", 1)
 	} else {
-		e.Evidence = meetings[f.Via].name
 		e.Affected = &f.Affected
-		if f.Via != analysis.ViaPointer && f.Join != ir.NoID && f.Join != f.A.At && f.Join != f.B.At {
-			e.Join = new(r.remark(f.Join, meetings[f.Via].sentence))
-		}
 	}
 	if e.Label == "" && e.inSystemHeaders() {
 		e.Label = labelSystem
 	}
 	if r.options.Baseline != nil || r.options.Format == "json" {
-		e.Statement = r.statementOf(a.remark)
+		e.Statement = r.statementOf(e.Uses[0].remark)
 	}
 	return e
+}
+
+// resolveConflict fills in the entry of a finding about two scalar accesses, or about one beyond its object.
+func (r *Report) resolveConflict(e *entry) {
+	f := e.finding
+	a := r.use(f.A)
+	e.Uses = []use{a}
+	e.Evidence = meetings[f.Via].name
+	if f.Site != ir.NoID {
+		e.Site = r.object(f.Site)
+		e.story = append(e.story, use{remark: e.Site.remark, Action: "allocated"})
+	}
+	if f.Beyond {
+		e.Rule = ruleBeyond
+		e.Message = beyond(a)
+	} else {
+		b := r.use(f.B)
+		e.Rule = ruleConflict
+		e.Message = contrast(a, b)
+		if r.run != nil {
+			e.Message = strings.Replace(e.Message, ", but also ", ", but was ", 1)
+		}
+		e.Uses = append(e.Uses, b)
+		e.story = append(e.story, use{remark: b.remark, Action: actionOrigin})
+	}
+	if r.run == nil && f.Via != analysis.ViaPointer && f.Join != ir.NoID && f.Join != f.A.At && f.Join != f.B.At {
+		e.Join = new(r.remark(f.Join, meetings[f.Via].sentence))
+		e.story = append(e.story, use{remark: *e.Join, Action: "joined"})
+	}
+}
+
+func beyond(a use) string {
+	return fmt.Sprintf("%s at offset %d, which may lie outside an object that gets there", a.Message, a.Offset)
 }
 
 func contrast(a, b use) string {
@@ -126,38 +154,73 @@ func contrast(a, b use) string {
 	return fmt.Sprintf("%s, but also %s as %s", a.Message, b.Action, b.spelled)
 }
 
-func (p *program) use(u typesafety.Use) use {
-	place := p.names.Access(u.At)
-	r := use{Action: "used", Type: u.Type, Expr: place.Expr, Offset: u.Offset, Size: u.Size, spelled: u.Type}
+// use describes one side of a conflict.
+func (p *program) use(side typesafety.Use) use {
+	place := p.names.Access(side.At)
+	u := use{Action: p.action(side.At), Type: side.Type, Expr: place.Expr, Offset: side.Offset, Size: side.Size, spelled: side.Type}
 	if place.Type != nil {
-		r.Declared = bareName(place.Type)
+		u.Declared = bareName(place.Type)
 	}
-	if place.Exact && place.Type.Size == u.Size && r.Declared != u.Type {
-		r.spelled = r.Declared + " (" + u.Type + ")"
+	if place.Exact && place.Type.Size == side.Size && u.Declared != side.Type {
+		u.spelled = u.Declared + " (" + side.Type + ")"
 	}
-	f, in := p.names.Module().Instr(u.At)
-	switch {
-	case f == nil:
-		r.Action = "initialised"
-		r.Expr = p.names.Object(u.At).Name
-	case in.Op == ir.OpLoad:
-		r.Action = "read"
-	case in.Op == ir.OpStore:
-		r.Action = "written"
-	case p.names.Callee(u.At) != "":
-		r.Action = "used by " + p.names.Callee(u.At)
+	if f, _ := p.names.Module().Instr(side.At); f == nil {
+		u.Expr = p.objectName(side.At)
 	}
-	r.remark = p.remark(u.At, fmt.Sprintf("%s is %s as %s", quoted(r.Expr, "memory"), r.Action, r.spelled))
-	return r
+	u.remark = p.remark(side.At, fmt.Sprintf("%s is %s as %s", quoted(u.Expr, "memory"), u.Action, u.spelled))
+	return u
 }
 
-func (p *program) object(site ir.ID) *object {
+// access describes a load or a store. It reports false for anything else.
+func (p *program) access(at ir.ID) (use, bool) {
+	if at == ir.NoID {
+		return use{}, false
+	}
+	m := p.names.Module()
+	f, in := m.Instr(at)
+	if f == nil {
+		return use{}, false
+	}
+	_, accessed, ok := f.Accessed(in)
+	if !ok {
+		return use{}, false
+	}
+	scalar := p.names.Types().OfIR(accessed)
+	return p.use(typesafety.Use{At: at, Type: scalar.String(), Size: scalar.Size}), true
+}
+
+// action says what an instruction or an initialiser does to memory, as in "it is read".
+func (p *program) action(at ir.ID) string {
+	f, in := p.names.Module().Instr(at)
+	switch {
+	case f == nil:
+		return "initialised"
+	case in.Op == ir.OpLoad:
+		return "read"
+	case in.Op == ir.OpStore:
+		return "written"
+	case p.callee(at) != "":
+		return "used by " + p.callee(at)
+	default:
+		return "used"
+	}
+}
+
+// object describes an allocation site.
+func (p *program) object(site ir.ID) *object { return p.typedObject(site, nil) }
+
+// typedObject describes an allocation site whose objects have type t, if that is not nil. It may be
+// better known than the declaration of what receives them: in "Base *p = new Derived" it is Derived.
+func (p *program) typedObject(site ir.ID, t *srctype.Type) *object {
 	named := p.names.Object(site)
 	o := &object{Name: named.Name}
+	if t == nil && named.Allocator != "" && p.result != nil {
+		t = p.result.SiteType(site)
+	}
 	var details []string
-	if named.Declared != nil {
-		o.Type = bareName(named.Declared)
-		details = append(details, named.Declared.String())
+	if t := cmp.Or(t, named.Declared); t != nil {
+		o.Type = bareName(t)
+		details = append(details, t.String())
 	}
 	if p.result != nil {
 		if s := p.result.Site(site); s != nil && s.Size > 0 {
@@ -165,7 +228,7 @@ func (p *program) object(site ir.ID) *object {
 			details = append(details, plural(int(s.Size), "byte", "bytes"))
 		}
 	}
-	message := quoted(named.Name, "the object")
+	message := quoted(p.objectName(site), "the object")
 	if len(details) > 0 {
 		message += " (" + strings.Join(details, ", ") + ")"
 	}
@@ -176,7 +239,7 @@ func (p *program) object(site ir.ID) *object {
 	case in.Op == ir.OpAlloca:
 		message += " is on the stack"
 	case named.Allocator != "":
-		message += " is allocated by " + named.Allocator
+		message += " is allocated by " + p.callee(site)
 	default:
 		message += " is allocated here"
 	}

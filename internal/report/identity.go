@@ -61,8 +61,8 @@ func addFingerprints(entries []*entry) {
 	seen := occurrences{}
 	for _, e := range entries {
 		parts := []string{e.Rule}
-		for _, u := range e.Uses {
-			parts = append(parts, stablePlace(u.Location), u.Expr, u.Type)
+		for _, u := range e.sides() {
+			parts = append(parts, stablePlace(u.Location), u.Expr, u.Type+u.SourceType)
 		}
 		e.Fingerprint = seen.next(parts...)
 	}

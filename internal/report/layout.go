@@ -40,7 +40,8 @@ func (s span) overlaps(other span) bool { return s.start < other.end && other.st
 // A side is one of the two views that a finding has of an object.
 type side struct {
 	title  string
-	typ    *srctype.Type
+	typ    *srctype.Type  // nil for bytes without a type
+	size   int64          // of those bytes
 	start  int64          // of typ, in the object
 	scalar srctype.Scalar // what is accessed, which chooses among the members of a union
 	member string         // or the name of the member to choose
@@ -51,8 +52,14 @@ func newLayout(actual, claimed side, clash span, objectSize int64) *layout {
 	l := &layout{End: objectSize}
 	for i, s := range []side{actual, claimed} {
 		b := cellBuilder{side: s, clash: clash}
-		b.add(s.typ, s.start, "", true)
-		l.Columns[i] = layoutColumn{Title: s.title, Type: source.Printable(s.typ.String()), Cells: nearClash(b.cells, clash)}
+		name := s.typ.String()
+		if s.typ == nil {
+			name = plural(int(s.size), "byte", "bytes")
+			b.addCell(span{0, s.size}, "", name)
+		} else {
+			b.add(s.typ, s.start, "", true)
+		}
+		l.Columns[i] = layoutColumn{Title: s.title, Type: source.Printable(name), Cells: nearClash(b.cells, clash)}
 	}
 	return l
 }
@@ -185,40 +192,4 @@ func summedUp(cells []layoutCell) []layoutCell {
 	}
 	last := cells[len(cells)-1]
 	return []layoutCell{{Offset: cells[0].Offset, Size: last.Offset + last.Size - cells[0].Offset, More: len(cells)}}
-}
-
-// layout returns nil if a finding has no two views of the same bytes.
-func (r *Report) layout(e *entry) *layout {
-	if len(e.Uses) < 2 {
-		return nil
-	}
-	a, b := e.Uses[0], e.Uses[1]
-	clash := span{max(a.Offset, b.Offset), min(a.Offset+a.Size, b.Offset+b.Size)}
-	first, second := r.accessSide(b), r.accessSide(a)
-	if clash.start >= clash.end || first.typ == nil || second.typ == nil {
-		return nil
-	}
-	return newLayout(first, second, clash, 0)
-}
-
-// accessSide returns the view that a load or a store has of its object.
-func (p *program) accessSide(u use) side {
-	f, in := p.names.Module().Instr(u.id)
-	if f == nil {
-		return side{}
-	}
-	address, accessed, ok := f.Accessed(in)
-	if !ok {
-		return side{}
-	}
-	s := side{title: "It is " + u.Action + " as", scalar: srctype.ScalarOf(p.names.Module().Type(accessed))}
-	view := p.names.Types().Values(f).View(address)
-	if path := view.Outer.At(view.Offset, s.scalar); path.Within == 0 && s.scalar.Matches(path.Scalar) {
-		s.typ = view.Outer
-		s.start = u.Offset - view.Offset
-	} else {
-		s.typ = p.names.Types().OfIR(accessed)
-		s.start = u.Offset
-	}
-	return s
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -57,8 +58,8 @@ var passes = []pass{
 
 func sameMistake(e *entry, u *use, code string) likeness {
 	l := likeness{place: stablePlace(u.Location), member: memberOf(u.Expr), rule: e.Rule, code: code}
-	for _, side := range e.Uses {
-		l.types += side.Type + "\x00" + side.SourceType + "\x00"
+	for _, side := range e.sides() {
+		l.types += cmp.Or(side.SourceType, side.Type) + "\x00"
 	}
 	return l
 }

@@ -20,11 +20,11 @@ type memoryGroup struct {
 	members
 }
 
-// members are the IDs of what a group, or a part of one, consists of.
+// members are what a group, or a part of one, consists of.
 type members struct {
 	accesses []ir.ID
 	sites    []ir.ID
-	guards   []ir.ID // those that are not proved
+	guards   []*analysis.Guard // the open ones
 }
 
 func (m *members) add(more members) {
@@ -71,6 +71,7 @@ func (r *Report) memoryGroups() []*memoryGroup {
 			group.sites = append(group.sites, site.At)
 		}
 	}
+	g.addOpenGuards()
 	for _, group := range g.groups {
 		// An object has one witness, though each of its fields may be unsafe for a reason of its own.
 		if c := group.status.Conflict; c != nil && len(group.sites) == 0 && c.Site != ir.NoID {
@@ -81,14 +82,58 @@ func (r *Report) memoryGroups() []*memoryGroup {
 	return g.groups
 }
 
+// addOpenGuards gives each open guard to the group of the memory that it makes its claim about.
+func (g *grouper) addOpenGuards() {
+	guards := g.result.Guards()
+	for i := range guards {
+		guard := &guards[i]
+		if guard.Status != analysis.Open || guard.Kind == analysis.CallGuard || guard.Pointer == (ir.Value{}) {
+			continue
+		}
+		if group := g.byStatus[decisive(g.guardedStatus(guard))]; group != nil {
+			group.guards = append(group.guards, guard)
+		}
+	}
+}
+
+// guardedStatus returns the status of the bytes that a guard's instruction touches, or else of all
+// the memory behind its pointer.
+func (p *program) guardedStatus(guard *analysis.Guard) analysis.Status {
+	accesses := p.result.Accesses()
+	i, isAccess := slices.BinarySearchFunc(accesses, guard.At, func(a analysis.Access, at ir.ID) int { return cmp.Compare(a.At, at) })
+	if isAccess && (guard.Used || guard.Kind == analysis.MemberGuard) && accesses[i].Status != (analysis.Status{}) {
+		return accesses[i].Status
+	}
+	f, _ := p.names.Module().Instr(guard.At)
+	return p.result.Pointer(f.ID, guard.Pointer).Status()
+}
+
+// decisive drops the cause from a status that has a conflict, since that decides the verdict.
+func decisive(status analysis.Status) analysis.Status {
+	if status.Conflict != nil {
+		status.Cause = nil
+	}
+	return status
+}
+
+// guardRemark says what a guard claims.
+func (p *program) guardRemark(guard *analysis.Guard) remark {
+	switch guard.Kind {
+	case analysis.CastGuard:
+		return p.remark(guard.Cast, "a cast to "+typeInQuotes(p.names.Types().PointerTo(guard.Type)))
+	case analysis.MemberGuard:
+		return p.remark(guard.At, "a read of "+memberName(guard.Type.Members()[guard.Member].Name)+" of a union")
+	default:
+		return p.remark(guard.At, "an argument for "+quoted(guard.Directive, "a format"))
+	}
+}
+
 // groupOf returns the group for a status, which it makes if need be, or nil for a safe one.
 func (g *grouper) groupOf(status analysis.Status) *memoryGroup {
 	if status == (analysis.Status{}) {
 		return nil
 	}
-	if status.Conflict != nil {
-		status.Cause = nil // the conflict decides the verdict
-	}
+	status = decisive(status)
 	if group, ok := g.byStatus[status]; ok {
 		return group
 	}
@@ -161,6 +206,10 @@ func (p *program) byType(g *memoryGroup) []*typeGroup {
 	for i, name := range parallel.Map(g.sites, p.allocatedType) {
 		part(name).sites = append(part(name).sites, g.sites[i])
 	}
+	for _, guard := range g.guards {
+		name := p.groupName(guard.Type)
+		part(name).guards = append(part(name).guards, guard)
+	}
 	return slices.SortedFunc(maps.Values(parts), compareTypes)
 }
 
@@ -221,7 +270,7 @@ func (p *program) allocatedType(site ir.ID) string {
 		}
 		return p.groupName(p.names.Types().Values(f).View(alloca).Outer)
 	default:
-		return p.groupName(p.names.Object(site).Declared)
+		return p.groupName(p.result.SiteType(site))
 	}
 }
 

@@ -55,7 +55,6 @@ type pageNote struct {
 // A quotation is a note with the source around it.
 type quotation struct {
 	pageNote
-	Kind    string   `json:"kind,omitempty"`
 	Inlined []string `json:"inlined,omitempty"`
 	Line    int      `json:"line"`
 	First   int      `json:"first"`
@@ -116,15 +115,12 @@ func (r *Report) pageFinding(e *entry) pageFinding {
 		File:     source.Printable(r.file(e.Uses[0].remark).path),
 		Label:    e.Label,
 		Headline: r.quote(e.headline(), headlineContext),
-		Story:    []quotation{},
+		Story:    r.quoteSteps(e.steps()),
 		Stack:    printable(e.Stack),
 		Layout:   r.layout(e),
 	}
 	if e.Suppression != nil {
 		f.Suppressed = source.Printable(e.Suppression.String())
-	}
-	if story := e.story(); len(story) > 0 {
-		f.Story = r.quoteSteps(append(story, step{"used", e.Uses[0].remark}))
 	}
 	return f
 }
@@ -137,7 +133,6 @@ func (p *program) quoteSteps(steps []step) []quotation {
 	quotations := make([]quotation, len(steps))
 	for i, s := range steps {
 		quotations[i] = p.quote(s.remark, 0)
-		quotations[i].Kind = s.Kind
 	}
 	return quotations
 }

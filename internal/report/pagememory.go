@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/passes/source"
 )
@@ -142,6 +143,6 @@ func (r *Report) pageMembers(id string, m members) pageMembers {
 		ID:       id,
 		Accesses: len(m.accesses),
 		Sites:    cutList(m.sites, limit, func(site ir.ID) pageNote { return r.pageNote(r.object(site).remark) }),
-		Guards:   cutList(m.guards, limit, func(at ir.ID) pageNote { return r.pageNote(r.remark(at, "")) }),
+		Guards:   cutList(m.guards, limit, func(g *analysis.Guard) pageNote { return r.pageNote(r.guardRemark(g)) }),
 	}
 }

@@ -66,7 +66,7 @@ func useOf(u analysis.Use) typesafety.Use {
 func (p *program) conflict(c *analysis.Conflict) remark {
 	a := p.use(useOf(c.A))
 	if c.Beyond {
-		a.Message = fmt.Sprintf("%s at offset %d, which may lie outside an object that gets there", a.Message, a.Offset)
+		a.Message = beyond(a)
 	} else {
 		a.Message = contrast(a, p.use(useOf(c.B)))
 	}
@@ -158,7 +158,7 @@ func (p *program) cause(c *analysis.Cause) cause {
 	name := ""
 	if c.Callee != ir.NoID {
 		described.Symbol = p.names.Module().Globals[c.Callee].Name
-		name = p.names.Symbol(c.Callee)
+		name = spokenName(p.names.Symbol(c.Callee))
 	}
 	described.remark = p.remark(c.At, quoted(name, text.subject)+" "+text.predicate)
 	return described

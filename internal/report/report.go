@@ -32,6 +32,8 @@ type Options struct {
 	Limit   int    // show at most so many findings; 0 for the format's default
 	Objects bool   // text: list every object with its verdict
 
+	Unseen []string // the files of the program that could not be read
+
 	Baseline   *Baseline // may be nil
 	Ignore     []string  // patterns of the files whose findings are suppressed
 	ProjectDir string    // where those patterns count from, besides the working directory
@@ -99,6 +101,7 @@ func (r *Report) Write(w io.Writer) error {
 type header struct {
 	Version       string        `json:"version"`
 	Inputs        []string      `json:"inputs"`
+	Unseen        []string      `json:"unseenInputs,omitempty"`
 	Summary       *summary      `json:"summary,omitempty"`
 	Run           *runSummary   `json:"run,omitempty"`
 	Counts        []Count       `json:"counts,omitempty"`
@@ -108,7 +111,7 @@ type header struct {
 
 // header describes a report that lists so many of the default and the labelled findings.
 func (r *Report) header(listed int) header {
-	h := header{Version: r.options.Version, Inputs: r.inputs(), FindingCounts: r.findingCounts()}
+	h := header{Version: r.options.Version, Inputs: r.inputs(), Unseen: r.options.Unseen, FindingCounts: r.findingCounts()}
 	h.Truncated = listed < h.FindingCounts.Default+h.FindingCounts.Labelled
 	if r.run != nil {
 		h.Run = r.run.summary()

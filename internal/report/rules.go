@@ -1,16 +1,13 @@
 package report
 
-// The rules that a report can cite.
+import "github.com/dsa-analysis/dsa/passes/typesafety"
+
+// The rules that belong to no guard.
 const (
-	ruleBadCast         = "bad-cast"
-	ruleInactiveMember  = "inactive-member"
-	ruleBadCall         = "bad-call"
-	ruleBadArgument     = "bad-argument"
-	ruleShortAllocation = "short-allocation"
-	ruleConflict        = "type-conflict"
-	ruleBeyond          = "beyond-object"
-	ruleUnknown         = "unseen-code"
-	ruleOutlives        = "outlives-frame"
+	ruleConflict = string(typesafety.TypeConflict)
+	ruleBeyond   = string(typesafety.BeyondObject)
+	ruleUnknown  = "unseen-code"
+	ruleOutlives = "outlives-frame"
 )
 
 // A rule is what a report says about one kind of finding or note, wherever it occurs.
@@ -19,39 +16,46 @@ type rule struct {
 	Title   string `json:"title"`
 	Meaning string `json:"meaning"`
 	Advice  string `json:"advice"`
-	isNote  bool   // it points at no mistake
+
+	sentence func(fault) string // words one finding, if the rule is that of a guard
+	isNote   bool               // it points at no mistake
 }
 
 var rules = []rule{
 	{
-		ID:      ruleBadCast,
-		Title:   "An object is used as a type that it is not",
-		Meaning: "A pointer is cast to a type that its object does not have at that place, and is then used as that type.",
-		Advice:  "Cast to the type that the object has, test its kind first, or convert the value instead of the pointer.",
+		ID:       string(typesafety.BadCast),
+		sentence: fault.badCast,
+		Title:    "An object is used as a type that it is not",
+		Meaning:  "A pointer is cast to a type that its object does not have at that place, and is then used as that type.",
+		Advice:   "Cast to the type that the object has, test its kind first, or convert the value instead of the pointer.",
 	},
 	{
-		ID:      ruleInactiveMember,
-		Title:   "A union is read through another member than it holds",
-		Meaning: "A union that is used as a variant is read through one member after another was written.",
-		Advice:  "Test the tag before the read, and check that the test names the tag of this member.",
+		ID:       string(typesafety.InactiveMember),
+		sentence: fault.inactiveMember,
+		Title:    "A union is read through another member than it holds",
+		Meaning:  "A union that is used as a variant is read through one member after another was written.",
+		Advice:   "Test the tag before the read, and check that the test names the tag of this member.",
 	},
 	{
-		ID:      ruleBadCall,
-		Title:   "A function is called through a pointer of an incompatible signature",
-		Meaning: "The parameters or the result of the called function differ from those of the pointer's type.",
-		Advice:  "Give the function the signature of the pointer, and remove the cast that hides the difference.",
+		ID:       string(typesafety.BadCall),
+		sentence: fault.badCall,
+		Title:    "A function is called through a pointer of an incompatible signature",
+		Meaning:  "The parameters or the result of the called function differ from those of the pointer's type.",
+		Advice:   "Give the function the signature of the pointer, and remove the cast that hides the difference.",
 	},
 	{
-		ID:      ruleBadArgument,
-		Title:   "An argument is not what its receiver is told to expect",
-		Meaning: "What is passed differs from what va_arg, a printf or scanf format, or an MPI datatype says.",
-		Advice:  "Change the format, the datatype or the type in va_arg, or pass a value of the type that it names.",
+		ID:       string(typesafety.BadArgument),
+		sentence: fault.badArgument,
+		Title:    "An argument is not what its receiver is told to expect",
+		Meaning:  "What is passed differs from what va_arg, a printf or scanf format, or an MPI datatype says.",
+		Advice:   "Change the format, the datatype or the type in va_arg, or pass a value of the type that it names.",
 	},
 	{
-		ID:      ruleShortAllocation,
-		Title:   "An allocation is too small for its type",
-		Meaning: "Memory is used as a type that is larger than what was allocated.",
-		Advice:  "Take the size from the pointer that receives the memory, as in 'p = malloc(sizeof *p)'.",
+		ID:       string(typesafety.ShortAllocation),
+		sentence: fault.shortAllocation,
+		Title:    "An allocation is too small for its type",
+		Meaning:  "Memory is used as a type that is larger than what was allocated.",
+		Advice:   "Take the size from the pointer that receives the memory, as in 'p = malloc(sizeof *p)'.",
 	},
 	{
 		ID:      ruleConflict,
@@ -119,6 +123,13 @@ var labelTexts = map[string]labelText{
 	"merged-access": {
 		meaning: "The compiler merged or narrowed the access, so this is no fault.",
 		advice:  "Analyse the source, or IR made with -O0.",
+	},
+	"strict-aliasing": {
+		meaning: "The layout is right, and only the rules of strict aliasing are broken.",
+		advice:  "Use one type on both sides, or compile with -fno-strict-aliasing.",
+	},
+	"unconfirmed": {
+		meaning: "The analysis merged the two uses, but finds no way for an object of one type to reach the other.",
 	},
 	labelSystem: {
 		meaning: "Every use lies in a system header, which is not yours to change.",

@@ -97,16 +97,17 @@ func (r *Report) sarifFinding(e *entry) sarifResult {
 	default:
 		result.Level = "warning"
 	}
-	var flow []sarifWrappedLocation
-	for i, s := range e.story() {
-		location := r.sarifNote(s.remark)
-		flow = append(flow, sarifWrappedLocation{location})
+	for i, u := range slices.Concat(e.story, e.sequel) {
+		location := r.sarifNote(u.remark)
 		location.ID = i + 1
 		result.Related = append(result.Related, location)
 	}
-	if len(flow) > 0 {
-		flow = append(flow, sarifWrappedLocation{r.sarifNote(e.Uses[0].remark)})
-		result.CodeFlows = []sarifCodeFlow{{ThreadFlows: []sarifThreadFlow{{Locations: flow}}}}
+	var flow sarifThreadFlow
+	for _, s := range e.steps() {
+		flow.Locations = append(flow.Locations, sarifWrappedLocation{r.sarifNote(s.remark)})
+	}
+	if len(flow.Locations) > 0 {
+		result.CodeFlows = []sarifCodeFlow{{ThreadFlows: []sarifThreadFlow{flow}}}
 	}
 	if len(e.Stack) > 0 {
 		result.Stacks = []sarifStack{sarifStackOf(e.Stack)}

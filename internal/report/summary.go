@@ -4,21 +4,51 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/dsa-analysis/dsa/analysis"
+	"github.com/dsa-analysis/dsa/internal/parallel"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
 )
 
 // A summary is the figures of an analysis.
 type summary struct {
-	Closed              bool    `json:"closed"`
-	Objects             tally   `json:"objects"`
-	Accesses            tally   `json:"accesses"`
-	ThroughPointers     tally   `json:"accessesThroughPointers"`
-	Removable           int     `json:"removable"`
-	IndirectCalls       int     `json:"indirectCalls"`
-	MeanTargets         float64 `json:"meanTargets"`
-	MergedContexts      int     `json:"mergedContexts"`
-	UnknownInstructions int     `json:"unknownInstructions"`
-	Outliving           int     `json:"outliving"`
+	Closed              bool        `json:"closed"`
+	Objects             tally       `json:"objects"`
+	Accesses            tally       `json:"accesses"`
+	ThroughPointers     tally       `json:"accessesThroughPointers"`
+	Removable           int         `json:"removable"`
+	IndirectCalls       int         `json:"indirectCalls"`
+	MeanTargets         float64     `json:"meanTargets"`
+	MeanTypedCallees    float64     `json:"meanTypedCallees"`
+	Guards              guardCounts `json:"guards"`
+	Allocators          []string    `json:"allocators"`
+	MergedContexts      int         `json:"mergedContexts"`
+	UnknownInstructions int         `json:"unknownInstructions"`
+	Outliving           int         `json:"outliving"`
+}
+
+// guardCounts counts the guards by status.
+type guardCounts struct {
+	Total  int `json:"total"`
+	Proved int `json:"proved"`
+	Open   int `json:"open"`
+	Wrong  int `json:"wrong"`
+}
+
+func (r *Report) guardCounts() guardCounts {
+	guards := r.result.Guards()
+	counts := map[analysis.GuardStatus]int{}
+	for i := range guards {
+		counts[guards[i].Status]++
+	}
+	return guardCounts{Total: len(guards), Proved: counts[analysis.Proved], Open: counts[analysis.Open], Wrong: counts[analysis.Wrong]}
+}
+
+func (r *Report) meanTypedCallees() float64 {
+	callees := 0
+	for _, call := range r.result.Calls() {
+		callees += len(r.result.TypedCallees(call.At))
+	}
+	return float64(callees) / float64(max(len(r.result.Calls()), 1))
 }
 
 // A tally counts by verdict.
@@ -53,6 +83,9 @@ func (r *Report) summary() *summary {
 		Removable:           r.static.Removable,
 		IndirectCalls:       len(r.result.Calls()),
 		MeanTargets:         r.static.MeanTargets,
+		MeanTypedCallees:    r.meanTypedCallees(),
+		Guards:              r.guardCounts(),
+		Allocators:          parallel.Map(r.result.Allocators(), r.names.Symbol),
 		MergedContexts:      len(r.result.Merged()),
 		UnknownInstructions: len(r.static.UnknownInstrs),
 		Outliving:           len(r.static.Outliving),
@@ -66,8 +99,17 @@ func (r *Report) facts(s *summary) []string {
 	if s.Closed {
 		facts[0] = "Closed program: outside code touches only what it is handed."
 	}
+	if unseen := r.options.Unseen; len(unseen) > 0 {
+		facts = append(facts, "Not analysed, and taken for unseen code: "+r.someOf(unseen)+".")
+	}
+	if g := s.Guards; g.Total > 0 {
+		facts = append(facts, fmt.Sprintf("Guards (places that claim a type): %d proved, %d open, %d wrong.", g.Proved, g.Open, g.Wrong))
+	}
+	if len(s.Allocators) > 0 {
+		facts = append(facts, "Taken for allocators, unless a model says otherwise: "+r.someOf(s.Allocators)+".")
+	}
 	if s.IndirectCalls > 0 {
-		facts = append(facts, fmt.Sprintf("Indirect calls: %d, with %.1f targets on average.", s.IndirectCalls, s.MeanTargets))
+		facts = append(facts, fmt.Sprintf("Indirect calls: %d, with %.1f typed callees on average.", s.IndirectCalls, s.MeanTypedCallees))
 	}
 	facts = append(facts, fmt.Sprintf("Removable registrations: %d.", s.Removable))
 	if s.MergedContexts > 0 {
@@ -80,6 +122,12 @@ func (r *Report) facts(s *summary) []string {
 		facts = append(facts, fmt.Sprintf("Stack objects that can outlive their frame: %d.", s.Outliving))
 	}
 	return facts
+}
+
+// someOf lists the first few of some names, or all of them if the options say All.
+func (r *Report) someOf(names []string) string {
+	const few = 6
+	return listOf(head(names, r.options.most(few)), len(names))
 }
 
 // suppressedSentence counts the suppressed findings by their reason. It is "" if there are none.

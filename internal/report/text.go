@@ -134,10 +134,10 @@ func (t *textReport) printEntry(e *entry) {
 	for i, frame := range e.Stack {
 		t.line(plain, "    #%d %s", i, frame)
 	}
-	for _, s := range e.story() {
-		t.printNote(s.remark)
-		if s.Kind == "origin" {
-			t.printExcerpt(s.remark)
+	for _, u := range slices.Concat(e.story, e.sequel) {
+		t.printNote(u.remark)
+		if u.Action == actionOrigin && !sameLine(u.remark, e.headline()) {
+			t.printExcerpt(u.remark)
 		}
 	}
 }

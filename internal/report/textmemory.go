@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/internal/parallel"
 	"github.com/dsa-analysis/dsa/ir"
 )
@@ -50,9 +51,10 @@ func (t *textReport) printGroupDetails(g *memoryGroup) {
 	for _, part := range types {
 		typeNames = append(typeNames, fmt.Sprintf("%s (%s)", part.name, plural(len(part.accesses), "access", "accesses")))
 	}
-	sites := inOrderOf(types).sites
+	all := inOrderOf(types)
 	t.printDetail("types", listOf(head(typeNames, limit), len(types)))
-	t.printDetail("sites", listOf(parallel.Map(head(sites, limit), t.briefSite), len(sites)))
+	t.printDetail("sites", listOf(parallel.Map(head(all.sites, limit), t.briefSite), len(all.sites)))
+	t.printDetail("guards", listOf(parallel.Map(head(all.guards, limit), t.briefGuard), len(all.guards)))
 	t.printDetail("next", t.advice(g))
 }
 
@@ -64,7 +66,11 @@ func (t *textReport) printDetail(name, text string) {
 }
 
 func (t *textReport) briefSite(site ir.ID) string {
-	o := t.names.Object(site)
-	name := quoted(o.Name, cmp.Or(o.Allocator, "an object"))
+	name := quoted(t.objectName(site), cmp.Or(t.callee(site), "an object"))
 	return fmt.Sprintf("%s (%s)", name, t.position(t.remark(site, "")))
+}
+
+func (t *textReport) briefGuard(guard *analysis.Guard) string {
+	claim := t.guardRemark(guard)
+	return fmt.Sprintf("%s (%s)", claim.Message, t.position(claim))
 }

@@ -2,7 +2,6 @@ package source
 
 import (
 	"path/filepath"
-	"regexp"
 	"strconv"
 
 	"github.com/dsa-analysis/dsa/ir"
@@ -39,11 +38,8 @@ func (l Location) Path() string {
 
 // System reports whether the file is a header of the system or of a standard library.
 func (l Location) System() bool {
-	return !l.IR && systemPath.MatchString(filepath.ToSlash(l.Path()))
+	return !l.IR && ir.IsSystemFile(l.Path())
 }
-
-// systemPath matches the headers of the system, also under a sysroot, and those that come with a compiler.
-var systemPath = regexp.MustCompile(`/usr/(local/)?include/|^/usr/lib(64)?/|/include/c\+\+/(v1|\d)|/lib/clang/\d|/rustc/`)
 
 // Own returns the innermost place on the chain of inlined calls that is not in a system header,
 // or l itself if all are.

@@ -208,6 +208,9 @@ func (r region) spell(element int64, path string) string {
 	case path != "":
 		return "(*" + r.expr + ")" + path
 	case r.offset == 0:
+		if strings.HasPrefix(r.expr, "(*") && strings.Count(r.expr, ")") == 1 && strings.HasSuffix(r.expr, ")") {
+			return "*" + r.expr[1:len(r.expr)-1] // **p needs no parentheses
+		}
 		return "*" + r.expr
 	default:
 		return fmt.Sprintf("*(%s%+d)", r.expr, r.offset)

@@ -110,16 +110,34 @@ func (s *search) firstNamed(values []ir.Value) []region {
 	return nil
 }
 
-// Pointer returns an expression whose value is v, a pointer in f: "ctx", "node->data" or "&count".
+// Pointer returns an expression whose value is v, a pointer in f: "ctx", "node->data" or "&text.length".
 // It is "" if the source has none.
 func (n *Names) Pointer(f *ir.Function, v ir.Value) string {
+	isMember := n.Types().Values(f).View(v).Member
 	for _, r := range n.search(f).regions(v) {
+		if r.isIndexed {
+			continue
+		}
+		if member := r.memberAddress(); member != "" && (isMember || r.offset != 0) {
+			return member
+		}
 		switch {
-		case r.offset != 0 || r.isIndexed:
+		case r.offset != 0:
 		case r.isPointer || r.typ.Is(srctype.Array):
 			return r.expr
 		default:
 			return "&" + r.expr
+		}
+	}
+	return ""
+}
+
+// memberAddress spells the address of the largest member that starts at the region's offset, or is "".
+func (r region) memberAddress() string {
+	path := r.typ.At(r.offset, srctype.Scalar{})
+	for i, part := range path.Parts {
+		if name := (srctype.Path{Parts: path.Parts[:i+1]}).String(); part.Start == r.offset && name != "" {
+			return "&" + r.spell(0, name)
 		}
 	}
 	return ""

@@ -89,17 +89,24 @@ func TestOwnSkipsSystemHeaders(t *testing.T) {
 	}
 }
 
-func TestSystemHeaders(t *testing.T) {
-	for file, want := range map[string]bool{
-		"/usr/lib/gcc/x86_64-linux-gnu/12/../../../../include/c++/12/vector": true,
-		"/usr/lib/x86_64-linux-gnu/openmpi/include/mpi.h":                    true,
-		"/opt/llvm/include/c++/v1/vector":                                    true,
-		"/home/me/project/include/c++/list.h":                                false,
-		"/usr/src/project/main.c":                                            false,
-	} {
-		if got := (source.Location{File: file}).System(); got != want {
-			t.Errorf("System of %s = %v", file, got)
+func TestPointers(t *testing.T) {
+	const text = `struct text { char *bytes; long length; struct text *next; };
+void keep(void *);
+void f(struct text *t, void *context) {
+  long count[2];
+  int one;
+  keep(context); keep(t->next); keep(&t->length); keep(&t->bytes); keep(count); keep(&one);
+}`
+	names := parse(t, testenv.Compile(t, "clang", testenv.Write(t, "pointers.c", text), "-g"))
+	var got []string
+	for id := range ir.ID(names.Module().NumIDs()) {
+		if names.Callee(id) == "keep" {
+			f, call := names.Module().Instr(id)
+			got = append(got, names.Pointer(f, f.Args(call)[0]))
 		}
+	}
+	if want := []string{"context", "t->next", "&t->length", "&t->bytes", "count", "&one"}; !slices.Equal(got, want) {
+		t.Errorf("the pointers are spelt %q, want %q", got, want)
 	}
 }
 

@@ -17,6 +17,7 @@ int chain(struct path *p) { return p->next->points[0].x; } // access: p->next->p
 float variant(value *v) { return v->as.real; } // access: v->as.real float
 int global(void) { return origin.y; } // access: origin.y int
 long scalar(long *n) { return *n; } // access: *n long
+long twice(long **n) { return **n; } // access: **n long
 long third(long *n) { return n[2]; } // access: n[2] long
 short cast(struct point *p) { return ((struct other *)p)->count; } // access: ((struct other *)p)->count short
 
