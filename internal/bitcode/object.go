@@ -17,6 +17,8 @@ type Symbol struct {
 // an object without its machine code.
 const wrongLinker = "this_object_must_be_linked_by_dsa_cc"
 
+const relocations = elf.SHT_RELA //nolint:misspell // ELF's name for relocations with addends
+
 // The indexes of the sections of an object.
 const (
 	namesIndex = 1 + iota
@@ -52,7 +54,7 @@ func Object(module []byte, symbols []Symbol) []byte {
 	w.add(".text", header(elf.SHT_PROGBITS, elf.SHF_ALLOC|elf.SHF_EXECINSTR), nil)
 	w.add(".data", header(elf.SHT_PROGBITS, elf.SHF_ALLOC|elf.SHF_WRITE), nil)
 	w.add(".init_array", header(elf.SHT_INIT_ARRAY, elf.SHF_ALLOC|elf.SHF_WRITE), make([]byte, 8))
-	w.add(".rela.init_array", tableHeader(elf.SHT_RELA, useOfTrap, symbolsIndex, trapIndex), encode(useOfTrap))
+	w.add(".rela.init_array", tableHeader(relocations, useOfTrap, symbolsIndex, trapIndex), encode(useOfTrap))
 	w.add(".note.GNU-stack", header(elf.SHT_PROGBITS, 0), nil)
 	w.add(objectSection, header(elf.SHT_PROGBITS, 0), Frame{Data: module}.Encode())
 	w.contents[namesIndex] = w.names

@@ -14,10 +14,9 @@ import (
 
 // A command is what the command line of a database's entry means for dsa.
 type command struct {
-	language    language
-	flags       []string // with which clang or flang makes the same code
-	output      string
-	makesHeader bool // it precompiles a header, and makes no code
+	language language
+	flags    []string // with which clang or flang makes the same code
+	output   string
 }
 
 // A commandReader translates the commands of one database.
@@ -41,7 +40,6 @@ func (r *commandReader) read(ctx context.Context, file string, words []string) c
 	if compiler.isMicrosoft() || args.Has("--driver-mode=cl") {
 		args = r.fromMicrosoft(file, words)
 	}
-	c := command{language: languageOf(file), output: args.Output()}
 	if args.Has("--driver-mode=g++") {
 		compiler.cxx = true
 	}
@@ -63,17 +61,9 @@ func (r *commandReader) read(ctx context.Context, file string, words []string) c
 	}
 	kept = append(kept, r.translateFrontEnd(frontEnd)...)
 
-	forced := kept.Last("-x")
-	switch forced {
-	case "c", "c++", "cpp-output", "c++-cpp-output":
-		c.language = cFamily
-	case "assembler", "assembler-with-cpp", "cuda", "hip":
-		c.language = otherLanguage
-	}
-	c.makesHeader = strings.HasSuffix(forced, "-header") || slices.Contains(frontEnd, "-emit-pch") ||
-		c.language == precompiled && isHeader(file)
-	if c.language == precompiled {
-		c.language = otherLanguage
+	c := command{language: languageInDatabase(file, kept.Last("-x")), output: args.Output()}
+	if slices.Contains(frontEnd, "-emit-pch") {
+		c.language = header
 	}
 	c.flags = slices.Concat(compiler.flags(c.language), kept.Words(), r.flagsOfMPI(ctx, compiler))
 	for i, word := range c.flags {
@@ -82,6 +72,26 @@ func (r *commandReader) read(ctx context.Context, file string, words []string) c
 		}
 	}
 	return c
+}
+
+// languageInDatabase returns the language of a file. forced is the value of -x, if there is one.
+func languageInDatabase(file, forced string) language {
+	switch forced {
+	case "c", "c++", "cpp-output", "c++-cpp-output":
+		return cFamily
+	case "c-header", "c++-header":
+		return header
+	case "assembler", "assembler-with-cpp", "cuda", "hip":
+		return otherLanguage
+	}
+	switch {
+	case languageOf(file) != precompiled:
+		return languageOf(file)
+	case isHeader(file):
+		return header
+	default:
+		return otherLanguage
+	}
 }
 
 func isHeader(file string) bool {
@@ -123,7 +133,7 @@ func forcedHeader(arg cmdline.Arg) (string, bool) {
 	if !arg.Matches("-include-pch") {
 		return arg.Value("-include", "--include")
 	}
-	return strings.TrimSuffix(strings.TrimSuffix(arg[1], ".pch"), ".gch"), true
+	return withoutPrecompiledSuffix(arg[1]), true
 }
 
 // translateLanguage handles -x, which to Intel's compilers also names a processor.

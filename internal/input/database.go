@@ -58,14 +58,12 @@ func (o *Options) readDatabase(ctx context.Context) ([]*unit, error) {
 	var units []*unit
 	for _, e := range entries {
 		u := e.unit(ctx, home, reader)
-		if u == nil {
-			continue
-		}
 		if err := Spare(u.path, o.Output); err != nil {
 			return nil, err
 		}
 		units = append(units, u)
 	}
+	units = replacePrecompiledHeaders(units)
 	setRelativePaths(units)
 	return units, nil
 }
@@ -126,7 +124,6 @@ func decodeEntry(decoder *json.Decoder) (entry, error) {
 }
 
 // unit returns the unit of an entry in a database that lies in the directory home.
-// It returns nil for an entry that only precompiles a header.
 func (e *entry) unit(ctx context.Context, home string, reader *commandReader) *unit {
 	dir := filepath.Clean(cmdline.Resolve(home, e.Directory))
 	u := &unit{path: resolveSource(dir, e.File), dir: dir, language: languageOf(e.File)}
@@ -137,9 +134,6 @@ func (e *entry) unit(ctx context.Context, home string, reader *commandReader) *u
 		words = e.Arguments
 	}
 	command := reader.read(ctx, u.path, words)
-	if command.makesHeader {
-		return nil
-	}
 	u.flags = command.flags
 	u.output = cmp.Or(command.output, e.Output)
 	u.target = targetOf(cmp.Or(e.Output, command.output))

@@ -19,6 +19,7 @@ const (
 	precompiled language = iota // none: it is LLVM text, or holds bitcode
 	cFamily
 	fortran
+	header        // a database's entry that precompiles one, and makes no code
 	otherLanguage // such as assembly, in a database
 )
 
