@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/dsa-analysis/dsa/analysis"
+	"github.com/dsa-analysis/dsa/dsgraph/memory"
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/ir/srctype"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
@@ -162,12 +163,20 @@ func (p *program) use(side typesafety.Use) use {
 		u.Declared = bareName(place.Type)
 	}
 	if place.Exact && place.Type.Size == side.Size && u.Declared != side.Type {
-		u.spelled = u.Declared + " (" + side.Type + ")"
+		u.spelled = typeName(place.Type) + " (" + side.Type + ")"
+	}
+	if side.Type == memory.Fragment.String() {
+		u.spelled = "part of a larger value"
 	}
 	if f, _ := p.names.Module().Instr(side.At); f == nil {
 		u.Expr = p.objectName(side.At)
 	}
-	u.remark = p.remark(side.At, fmt.Sprintf("%s is %s as %s", quoted(u.Expr, "memory"), u.Action, u.spelled))
+	subject := quoted(u.Expr, "memory")
+	if vaListMember.MatchString(u.Expr) {
+		u.Expr = ""
+		subject = "a variadic argument"
+	}
+	u.remark = p.remark(side.At, fmt.Sprintf("%s is %s as %s", subject, u.Action, u.spelled))
 	return u
 }
 
@@ -220,7 +229,7 @@ func (p *program) typedObject(site ir.ID, t *srctype.Type) *object {
 	var details []string
 	if t := cmp.Or(t, named.Declared); t != nil {
 		o.Type = bareName(t)
-		details = append(details, t.String())
+		details = append(details, typeName(t))
 	}
 	if p.result != nil {
 		if s := p.result.Site(site); s != nil && s.Size > 0 {

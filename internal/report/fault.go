@@ -89,8 +89,6 @@ func (f fault) either(certain, possible string) string {
 	return possible
 }
 
-func typeInQuotes(t *srctype.Type) string { return "'" + t.String() + "'" }
-
 // pointer returns the source's expression for the guard's pointer, or "".
 func (f fault) pointer() string {
 	function, _ := f.names.Module().Instr(f.guard.At)

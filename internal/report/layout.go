@@ -52,7 +52,7 @@ func newLayout(actual, claimed side, clash span, objectSize int64) *layout {
 	l := &layout{End: objectSize}
 	for i, s := range []side{actual, claimed} {
 		b := cellBuilder{side: s, clash: clash}
-		name := s.typ.String()
+		name := typeName(s.typ)
 		if s.typ == nil {
 			name = plural(int(s.size), "byte", "bytes")
 			b.addCell(span{0, s.size}, "", name)
@@ -85,19 +85,19 @@ func (b *cellBuilder) add(t *srctype.Type, offset int64, path string, isWhole bo
 	case opens && clashes && t.Is(srctype.Array) && t.Elem().Size > 0:
 		b.addElements(t, offset, path)
 	default:
-		b.addCell(span{offset, offset + size}, path, t.String())
+		b.addCell(span{offset, offset + size}, path, typeName(t))
 	}
 }
 
 // maxCells is far more than are shown.
 const maxCells = 4096
 
-func (b *cellBuilder) addCell(bytes span, path, typeName string) {
+func (b *cellBuilder) addCell(bytes span, path, description string) {
 	b.cells = append(b.cells, layoutCell{
 		Offset: bytes.start,
 		Size:   bytes.end - bytes.start,
 		Name:   source.Printable(strings.TrimLeft(strings.ReplaceAll(path, unnamedStep, ""), ".")),
-		Type:   source.Printable(typeName),
+		Type:   source.Printable(description),
 		Clash:  b.clash.overlaps(bytes),
 	})
 }
@@ -148,7 +148,7 @@ func (b *cellBuilder) addElements(t *srctype.Type, offset int64, path string) {
 			name = fmt.Sprintf("%s[%d]", path, from)
 		}
 		if from < to {
-			b.addCell(span{offset + from*elem.Size, offset + to*elem.Size}, name, elem.String())
+			b.addCell(span{offset + from*elem.Size, offset + to*elem.Size}, name, typeName(elem))
 		}
 	}
 	addRun(0, index)

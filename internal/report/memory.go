@@ -213,21 +213,41 @@ func (p *program) byType(g *memoryGroup) []*typeGroup {
 	return slices.SortedFunc(maps.Values(parts), compareTypes)
 }
 
-// inOrderOf joins the parts of a group again, so that the members of the costliest type come first.
-func inOrderOf(parts []*typeGroup) members {
+// inOrderOf joins the parts of a group again. The members of the costliest type come first, but
+// all that lie in system headers come last.
+func (p *program) inOrderOf(parts []*typeGroup) members {
 	var all members
 	for _, part := range parts {
 		all.add(part.members)
 	}
+	isSystem := func(id ir.ID) bool {
+		position, _ := p.names.Module().Position(id)
+		return position.System()
+	}
+	all.sites = moveLast(all.sites, isSystem)
+	all.guards = moveLast(all.guards, func(g *analysis.Guard) bool { return isSystem(g.At) })
 	return all
+}
+
+// moveLast returns a list with the items that pass a test at its end, and otherwise in order.
+func moveLast[T any](items []T, test func(T) bool) []T {
+	var first, last []T
+	for _, item := range items {
+		if test(item) {
+			last = append(last, item)
+		} else {
+			first = append(first, item)
+		}
+	}
+	return append(first, last...)
 }
 
 // These stand in for a type.
 const (
-	noType = "(no declared type)"
+	noType = "no declared type"
 	// In unoptimised code, a local variable that is given a copy of unsafe bytes is unsafe too. There
 	// are many of those, and their types say nothing about the memory that they were copied from.
-	copies = "(local copies)"
+	copies = "local copies"
 )
 
 // compareTypes puts the costliest type first, but the local copies last.
@@ -288,7 +308,7 @@ func (p *program) groupName(t *srctype.Type) string {
 	}
 	name, ok := p.typeNames.Load(t)
 	if !ok {
-		name, _ = p.typeNames.LoadOrStore(t, t.String())
+		name, _ = p.typeNames.LoadOrStore(t, typeName(t))
 	}
 	return name.(string)
 }

@@ -104,7 +104,7 @@ func typeID(name string) string { return "type-" + digest(name) }
 func (r *Report) pageCause(g *splitGroup) pageCause {
 	chain := r.groupChain(g.memoryGroup)
 	return pageCause{
-		pageMembers: r.pageMembers(g.id, inOrderOf(g.parts)),
+		pageMembers: r.pageMembers(g.id, r.inOrderOf(g.parts)),
 		Verdict:     g.verdict(),
 		Reason:      r.pageNote(g.reason),
 		Steps:       r.quoteSteps(chain.Steps),

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/dsa-analysis/dsa/analysis"
+	"github.com/dsa-analysis/dsa/dsgraph/memory"
 	"github.com/dsa-analysis/dsa/internal/parallel"
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
@@ -78,6 +79,9 @@ func (p *program) conflictAdvice(c *analysis.Conflict) string {
 	if c.Beyond {
 		return "Check the cast or the size that is allocated. " +
 			"If objects of several sizes share one pointer, 'dsa run' shows whether the access ever meets a small one."
+	}
+	if c.A.Type == memory.Fragment || c.B.Type == memory.Fragment {
+		return "A copy moves part of a scalar, or a pointer may lead to values of several sizes. " + meetings[c.Via].advice
 	}
 	f := &typesafety.Finding{A: useOf(c.A), B: useOf(c.B), Site: c.Site, Via: c.Via, Join: c.Join}
 	if text := labelTexts[typesafety.NewLabeller(p.names).Label(f).String()]; text.advice != "" {

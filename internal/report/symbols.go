@@ -48,3 +48,6 @@ func (p *program) objectName(site ir.ID) string {
 	}
 	return name
 }
+
+// vaListMember matches the members of a va_list through which va_arg finds an argument.
+var vaListMember = regexp.MustCompile(`\b(reg_save_area|overflow_arg_area|__stack|__[gv]r_top)\b`)

@@ -12,8 +12,8 @@ import (
 // How much the text report shows by default of the memory that is not safe.
 const (
 	textDetailedGroups = 3
-	textGroups         = 8
-	textItems          = 3 // of each list in a group
+	textGroups         = 6
+	textItems          = 2 // of each list in a group
 )
 
 func (t *textReport) printMemory() {
@@ -45,24 +45,42 @@ func cost(m members) string {
 }
 
 func (t *textReport) printGroupDetails(g *memoryGroup) {
-	limit := t.options.most(textItems)
 	types := t.byType(g)
-	var typeNames []string
-	for _, part := range types {
-		typeNames = append(typeNames, fmt.Sprintf("%s (%s)", part.name, plural(len(part.accesses), "access", "accesses")))
-	}
-	all := inOrderOf(types)
-	t.printDetail("types", listOf(head(typeNames, limit), len(types)))
-	t.printDetail("sites", listOf(parallel.Map(head(all.sites, limit), t.briefSite), len(all.sites)))
-	t.printDetail("guards", listOf(parallel.Map(head(all.guards, limit), t.briefGuard), len(all.guards)))
+	all := t.inOrderOf(types)
+	printItems(t, "types", types, briefType)
+	printItems(t, "sites", all.sites, t.briefSite)
+	printItems(t, "open guards", all.guards, t.briefGuard)
 	t.printDetail("next", t.advice(g))
 }
 
-func (t *textReport) printDetail(name, text string) {
-	if text != "" {
-		t.put(dim, "  %-8s", name+":")
-		t.line(plain, "%s", text)
+// printItems prints the start of a list on one line or, under --all, each item on its own.
+func printItems[T any](t *textReport, title string, items []T, describe func(T) string) {
+	if len(items) == 0 {
+		return
 	}
+	if !t.options.All {
+		t.printDetail(title, listOf(parallel.Map(head(items, textItems), describe), len(items)))
+		return
+	}
+	for _, text := range parallel.Map(items, describe) {
+		t.printDetail(title, text)
+		title = ""
+	}
+}
+
+func (t *textReport) printDetail(title, text string) {
+	if title != "" {
+		title += ":"
+	}
+	t.put(dim, "  %-13s", title)
+	t.line(plain, "%s", text)
+}
+
+func briefType(part *typeGroup) string {
+	if len(part.accesses) == 0 {
+		return part.name
+	}
+	return part.name + " (" + plural(len(part.accesses), "access", "accesses") + ")"
 }
 
 func (t *textReport) briefSite(site ir.ID) string {

@@ -3,8 +3,6 @@ package report
 import (
 	"fmt"
 	"strings"
-
-	"github.com/dsa-analysis/dsa/ir/srctype"
 )
 
 // quoted returns a name in quotes, or a stand-in if there is no name.
@@ -34,12 +32,3 @@ func listOf(items []string, total int) string {
 
 // head returns at most limit items from the start of a list.
 func head[T any](all []T, limit int) []T { return all[:min(len(all), limit)] }
-
-// bareName spells a type without its leading keyword, as the JSON members "declared" and "type" do.
-func bareName(t *srctype.Type) string {
-	name := t.String()
-	for _, keyword := range []string{"struct ", "union ", "enum "} {
-		name = strings.TrimPrefix(name, keyword)
-	}
-	return name
-}

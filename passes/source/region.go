@@ -84,7 +84,12 @@ func (s *search) origin(v ir.Value) []region {
 		return []region{{expr: Demangle(s.m.Globals[v.N].Name)}}
 	}
 	s.budget--
-	if v.Kind != ir.InstrValue || s.budget < 0 {
+	switch {
+	case s.budget < 0:
+		return nil
+	case v.Kind == ir.ParamValue:
+		return s.savedParameter(v)
+	case v.Kind != ir.InstrValue:
 		return nil
 	}
 	switch in := &s.f.Instrs[v.N]; in.Op {
@@ -95,6 +100,20 @@ func (s *search) origin(v ir.Value) []region {
 	default:
 		return nil
 	}
+}
+
+// savedParameter names a parameter by the variable that unoptimised code stores it in on entry.
+func (s *search) savedParameter(param ir.Value) []region {
+	for i := range s.f.Blocks[0].End {
+		in := &s.f.Instrs[i]
+		if in.Op != ir.OpStore || keyOf(s.f.Operands(in)[0]) != keyOf(param) {
+			continue
+		}
+		if target := s.f.Operands(in)[1]; target.Kind == ir.InstrValue && s.variableAt[int32(target.N)].Arg > 0 {
+			return s.place(in).pointee()
+		}
+	}
+	return nil
 }
 
 // firstNamed returns the regions of the first pointer among some values that has any.
