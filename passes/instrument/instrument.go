@@ -1,112 +1,163 @@
-// Package instrument makes a program keep, as it runs, the type of each byte that was not proved
-// safe, and reads the trace of such a run.
+// Package instrument makes a program check, as it runs, the guards that the analysis could not
+// prove, and reads the trace of such a run.
 //
-// Each byte of memory has a tag in a shadow. A typed store sets tags, a raw move carries them,
-// and a typed load compares them with its own. The work is done in four phases:
+// The runtime in internal/tracker keeps a shadow that says what source type lies at each address,
+// and which member each variant union holds. This package decides what the program must tell it:
 //
-//   - survey lists the steps that tracking all of the module would take;
-//   - prune drops those that the analysis makes needless, without changing what a run reports;
-//   - emit inserts the rest, as inline helpers and calls of the runtime in internal/tracker;
-//   - trace and verify turn the runtime's events into findings, and hold the analysis against them.
+//   - checks.go: the guards that are tested, each with a load and a comparison;
+//   - objects.go: the objects that can reach one of those, which are the only ones registered;
+//   - unions.go and varargs.go: the writes of union members, and the types of variadic arguments;
+//   - types.go: the answers of [srctype.Fits], as tables, so that the runtime has no rule of its own.
+//
+// The result is meant to be optimised afterwards. trace.go turns what it records into findings.
 package instrument
 
 import (
 	"errors"
 	"fmt"
-	"hash/crc32"
+	"hash/crc64"
 	"io"
 	"regexp"
 
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/ir"
-	"github.com/dsa-analysis/dsa/passes/rewrite"
+	"github.com/dsa-analysis/dsa/ir/srctype"
+	"github.com/dsa-analysis/dsa/passes/instrument/internal/abi"
+	"github.com/dsa-analysis/dsa/passes/instrument/internal/hook"
+	"github.com/dsa-analysis/dsa/passes/instrument/internal/survey"
+	"github.com/dsa-analysis/dsa/passes/instrument/internal/verify"
+	"github.com/dsa-analysis/dsa/passes/source"
 )
 
-// Options say how much to track.
+// Options say how much to check, and where findings go. With the zero value, the program prints them
+// on standard error, and also writes a trace if DSA_TRACE names a file.
 type Options struct {
-	NoPrune bool // track what was proved safe, too
-	Verify  bool // track everything, and record what each access and indirect call reaches
+	NoPrune bool // check the guards that were proved too, and register every object
+	Verify  bool // as NoPrune, and record what each access and indirect call reaches
+
+	AlwaysTrace bool   // write dsa.trace if DSA_TRACE is not set
+	TracePath   string // write the trace to this file whatever the environment says, and print nothing
 }
 
 // A Saving is how many of something pruning removed.
 type Saving struct{ Removed, Of int }
 
+// keep counts one place, and returns needed.
+func (s *Saving) keep(needed bool) bool {
+	s.Of++
+	if !needed {
+		s.Removed++
+	}
+	return needed
+}
+
 // Savings count places in the program, not executions.
 type Savings struct {
 	Registrations Saving // of objects
-	Checks        Saving // of the type that a load finds
-	Updates       Saving // of types, by a store, a copy or a library function
+	Checks        Saving // of guards
+	Updates       Saving // of the member that a union holds
 }
 
-// A Program is the plan for tracking one module.
+// A Program is an instrumented module.
 type Program struct {
 	r       *analysis.Result
 	m       *ir.Module
 	opts    Options
-	steps   []*step
-	writers []*step // those that give bytes a type, whether or not they were pruned
+	names   *source.Names
+	types   *srctype.Table
+	editor  *hook.Editor
+	frames  []*survey.Frame
+	savings Savings
+
+	tables      abi.Tables
+	typeTable   *typeTable
+	descriptor  *descriptor
+	fingerprint uint64
+
+	// What the entries of the tables stand for.
+	guards  []*analysis.Guard // by check
+	origins []ir.ID
+	writers []writer
 }
 
 var supportedTarget = regexp.MustCompile(`^$|^(x86_64|aarch64)-.*linux(-gnu|-musl)?$`)
 
-// New plans the tracking of an analysed module, which must come from one file.
+// New instruments an analysed module, which must come from one file.
 func New(r *analysis.Result, opts Options) (*Program, error) {
 	m := r.Module()
 	if !supportedTarget.MatchString(m.Triple) {
 		return nil, fmt.Errorf("the run-time tracker needs Linux on x86-64 or AArch64, but the target is %s", m.Triple)
 	}
-	if _, done := m.Lookup(startFunction); done {
+	if _, done := m.Lookup(hook.Prefix + "begin"); done {
 		return nil, errors.New("the module is already instrumented")
 	}
-	p := &Program{r: r, m: m, opts: opts, steps: survey(r, opts.Verify)}
-	for _, s := range p.steps {
-		if s.givesType() {
-			s.writer = writerNumber(len(p.writers))
-			p.writers = append(p.writers, s)
-		}
+	editor, err := hook.NewEditor(m)
+	if err != nil {
+		return nil, err
 	}
-	if !opts.NoPrune && !opts.Verify {
-		prune(r, p.steps)
+	opts.NoPrune = opts.NoPrune || opts.Verify
+	p := &Program{
+		r: r, m: m, opts: opts, editor: editor,
+		names: source.New(m), types: srctype.For(m), frames: survey.Frames(r),
 	}
+	p.typeTable = newTypeTable(&p.tables, p.types)
+	p.descriptor = newDescriptor(editor)
+	p.addOrigin(ir.NoID, abi.Origin{})
+	p.instrument()
 	return p, nil
 }
 
+func (p *Program) instrument() {
+	guards := p.chooseGuards()
+	objects := p.objectsReaching(guards)
+	unions := p.planUnions(guards)
+
+	// Code that is inserted at one place runs in the order of these steps.
+	p.passArguments(guards)
+	p.registerVariables(objects, unions)
+	p.registerBlocks(objects)
+	p.checkGuards(guards, objects, unions)
+	p.trackUnions(unions)
+	p.trackOverwrites(objects)
+	if p.opts.Verify {
+		verify.Observe(p.editor, p.r, p.frames)
+	}
+	globals := p.listGlobals(objects, guards)
+	threadLocals := p.listThreadLocals(objects)
+
+	p.typeTable.tabulate()
+	p.fingerprint = p.hash()
+	p.describe(globals, threadLocals, unions)
+}
+
+// hash tells this module's events from those of other programs in the same trace. It covers the
+// tables, since the flags of the analysis change what the numbers in an event mean.
+func (p *Program) hash() uint64 {
+	sum := crc64.New(crc64.MakeTable(crc64.ECMA))
+	// A hash takes all that it is given.
+	_, _ = io.WriteString(sum, p.m.Files[0].Text)
+	_, _ = fmt.Fprint(sum, p.tables.Checks, p.tables.Origins, p.tables.Writers, p.opts.NoPrune, p.opts.Verify)
+	return sum.Sum64()
+}
+
 // Savings returns what pruning saved.
-func (p *Program) Savings() Savings {
-	var all Savings
-	for _, s := range p.steps {
-		var saving *Saving
-		switch {
-		case s.registers():
-			saving = &all.Registrations
-		case s.kind == check:
-			saving = &all.Checks
-		case s.writes():
-			saving = &all.Updates
-		default:
-			continue
-		}
-		saving.Of++
-		if s.pruned {
-			saving.Removed++
-		}
+func (p *Program) Savings() Savings { return p.savings }
+
+// WriteIR writes the instrumented module. It may be called once.
+func (p *Program) WriteIR(w io.Writer) error { return p.editor.Write(w) }
+
+// addOrigin returns the index of a new origin.
+func (p *Program) addOrigin(at ir.ID, origin abi.Origin) int {
+	if at != ir.NoID {
+		origin.Where = p.place(at)
 	}
-	return all
+	p.origins = append(p.origins, at)
+	p.tables.Origins = append(p.tables.Origins, origin)
+	return len(p.origins) - 1
 }
 
-// WriteIR writes the instrumented module.
-func (p *Program) WriteIR(w io.Writer) error {
-	editor, err := rewrite.New(p.m)
-	if err != nil {
-		return err
-	}
-	emit(p, editor)
-	return editor.Write(w)
-}
+// text adds a string that the runtime may print.
+func (p *Program) text(s string) uint32 { return p.tables.Intern(source.Printable(s)) }
 
-// fingerprint tells this module's events from those of other programs in the same trace.
-func (p *Program) fingerprint() uint32 {
-	sum := crc32.NewIEEE()
-	_, _ = io.WriteString(sum, p.m.Files[0].Text) // a hash takes all that it is given
-	return sum.Sum32()
-}
+// place returns the text of a position in the source.
+func (p *Program) place(at ir.ID) uint32 { return p.text(p.names.Locate(at).Own().String()) }

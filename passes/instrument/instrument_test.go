@@ -5,9 +5,11 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -26,22 +28,38 @@ import (
 
 var generated = flag.Int("csmith", 4, "how many programs Csmith generates")
 
-// A run is what a tracked program did.
-type run struct {
-	*instrument.Outcome
-	savings instrument.Savings
-	lines   []int // of the reads in the findings without a label
-	output  string
-	status  int
+// asForRun is how dsa run compiles a source.
+var asForRun = []string{"-g", "-fstandalone-debug", "-O2", "-Xclang", "-disable-llvm-passes", "-fno-strict-aliasing"}
+
+func TestMain(m *testing.M) {
+	// The runtime is compiled once, and the user's cache stays as it is.
+	dir, err := os.MkdirTemp("", "dsa-cache")
+	if err == nil {
+		err = os.Setenv("DSA_CACHE", dir)
+	}
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(dir)
+	m.Run()
 }
 
-// execute runs a program for a few seconds at most, and returns its output and its exit status.
-func execute(t *testing.T, limit time.Duration, program string, env ...string) (string, int) {
+// A run is what a checked program did.
+type run struct {
+	*instrument.Outcome
+	savings  instrument.Savings
+	findings map[int]string // the rules of those without a label, by line
+	output   string
+	status   int
+}
+
+// execute runs a program for a limited time, and returns its output and its exit status.
+func execute(t *testing.T, limit time.Duration, program string) (string, int) {
 	t.Helper()
 	ctx, cancel := context.WithTimeout(t.Context(), limit)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, program)
-	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), env...)
+	cmd.Dir = t.TempDir()
 	output, err := cmd.Output()
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited {
 		t.Fatal(err)
@@ -49,7 +67,7 @@ func execute(t *testing.T, limit time.Duration, program string, env ...string) (
 	return string(output), cmd.ProcessState.ExitCode()
 }
 
-func track(t *testing.T, text string, analysed analysis.Options, tracked instrument.Options, linkFlags ...string) run {
+func analyze(t *testing.T, text string, options analysis.Options) *analysis.Result {
 	t.Helper()
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("the programs are written for Linux on x86-64")
@@ -58,39 +76,51 @@ func track(t *testing.T, text string, analysed analysis.Options, tracked instrum
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := analysis.Analyze(t.Context(), m, analysed)
+	options.Linked = true
+	result, err := analysis.Analyze(t.Context(), m, options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	plan, err := instrument.New(result, tracked)
-	if err != nil {
-		t.Fatal(err)
-	}
-	r, path := run{savings: plan.Savings()}, testenv.Write(t, "trace", "")
-	err = tracker.With(t.Context(), testenv.Tool(t, "clang-22"), func(ctx context.Context, w *tracker.Workshop) error {
-		program, err := w.Build(ctx, "program", plan.WriteIR, linkFlags)
-		if err == nil {
-			r.output, r.status = execute(t, time.Minute, program, "DSA_TRACE="+path)
+	return result
+}
+
+func check(t *testing.T, result *analysis.Result, options instrument.Options, linkFlags ...string) run {
+	t.Helper()
+	r := run{findings: map[int]string{}}
+	err := tracker.With(t.Context(), testenv.Tool(t, "clang-22"), func(ctx context.Context, w *tracker.Workshop) error {
+		options.TracePath = w.TracePath()
+		checked, err := instrument.New(result, options)
+		if err != nil {
+			return err
 		}
+		r.savings = checked.Savings()
+		optimize := !options.NoPrune && !options.Verify
+		program, err := w.Build(ctx, tracker.Recipe{WriteIR: checked.WriteIR, Optimize: optimize, LinkFlags: linkFlags})
+		if err != nil {
+			return err
+		}
+		r.output, r.status = execute(t, time.Minute, program)
+		file, err := os.Open(w.TracePath())
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		trace, err := instrument.ReadTrace(file)
+		if err != nil {
+			return err
+		}
+		r.Outcome, err = checked.Outcome(trace)
 		return err
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
-	trace, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	names := source.New(m)
-	if r.Outcome, err = plan.ReadTrace(trace, names); err != nil {
-		t.Fatal(err)
-	}
-	for _, f := range r.Findings {
-		if f.Label == typesafety.NoLabel {
-			r.lines = append(r.lines, names.Locate(f.A.At).Line)
+	names := source.New(result.Module())
+	for _, failure := range r.Failures {
+		if finding := typesafety.OfGuard(&failure.Guard); finding.Label == typesafety.NoLabel {
+			r.findings[names.Locate(failure.At).Line] = string(finding.Rule)
 		}
 	}
-	slices.Sort(r.lines)
 	return r
 }
 
@@ -101,31 +131,78 @@ func native(t *testing.T, limit time.Duration, text string) (string, int) {
 	return execute(t, limit, program)
 }
 
-func TestConflictsAreTheSameWithAndWithoutPruning(t *testing.T) {
-	for _, name := range []string{"routes.c", "thrown.cpp", "crash.c"} {
-		for _, level := range []string{"-O0", "-O2"} {
-			t.Run(name+level, func(t *testing.T) {
-				t.Parallel()
-				path := filepath.Join("testdata", name)
-				var want []int
-				for i, line := range strings.Split(testenv.Read(t, path), "\n") {
-					if strings.HasSuffix(line, "// conflict") {
-						want = append(want, i+1)
+// marked returns what the comments that match a pattern say, by line.
+func marked(t *testing.T, path string, marker *regexp.Regexp) map[int]string {
+	t.Helper()
+	marks := map[int]string{}
+	for i, line := range strings.Split(testenv.Read(t, path), "\n") {
+		if match := marker.FindStringSubmatch(line); match != nil {
+			marks[i+1] = match[1]
+		}
+	}
+	return marks
+}
+
+var ruleMarker = regexp.MustCompile(`// (bad-\w+|inactive-member|short-allocation)$`)
+
+func TestFindingsAreTheMarkedOnesWithAndWithoutPruning(t *testing.T) {
+	paths, err := filepath.Glob("testdata/*.c*")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			want := marked(t, path, ruleMarker)
+			text := testenv.Compile(t, "clang-22", path, asForRun...)
+			output, status := native(t, time.Minute, text)
+			result := analyze(t, text, analysis.Options{})
+			for _, options := range []instrument.Options{{}, {NoPrune: true}} {
+				r := check(t, result, options)
+				for line, rule := range want {
+					if r.findings[line] != rule {
+						t.Errorf("%+v: line %d has the finding %q, want %s", options, line, r.findings[line], rule)
 					}
 				}
-				text := testenv.Compile(t, "clang-22", path, "-g", level)
-				output, status := native(t, time.Minute, text)
-				for _, options := range []instrument.Options{{}, {NoPrune: true}, {Verify: true}} {
-					r := track(t, text, analysis.Options{}, options)
-					if !slices.Equal(r.lines, want) || r.output != output || r.status != status || len(r.Contradictions) > 0 {
-						t.Errorf("%+v: conflicts at %v, output %q, status %d, contradictions %v; want %v, %q, %d and none",
-							options, r.lines, r.output, r.status, r.Contradictions, want, output, status)
-					}
-					if name == "routes.c" && level == "-O0" && (r.savings.Checks.Removed > 0) != (options == instrument.Options{}) {
-						t.Errorf("%+v: pruning saved %+v", options, r.savings)
+				for line, rule := range r.findings {
+					if want[line] == "" {
+						t.Errorf("%+v: line %d is correct, but has the finding %s", options, line, rule)
 					}
 				}
-			})
+				if r.output != output || r.status != status {
+					t.Errorf("%+v: output %q and status %d, want %q and %d", options, r.output, r.status, output, status)
+				}
+			}
+		})
+	}
+}
+
+func TestOtherKindsOfInput(t *testing.T) {
+	path := testenv.Write(t, "pun.c", `
+struct pair { double x, y; };
+struct name { long length; char *text; };
+void *volatile slot;
+int main(void) { struct pair p = {1, 2}; slot = &p; return ((struct name *)slot)->text == 0; }`)
+	for _, build := range [][]string{{"clang-22", "-O0"}, {"clang-22", "-O2"}, {"clang-22", "-O2", "-g"}, {"clang-14", "-O0", "-g"}} {
+		t.Run(strings.Join(build, " "), func(t *testing.T) {
+			t.Parallel()
+			r := check(t, analyze(t, testenv.Compile(t, build[0], path, build[1:]...), analysis.Options{}), instrument.Options{})
+			if rules := slices.Collect(maps.Values(r.findings)); !slices.Equal(rules, []string{"bad-cast"}) {
+				t.Errorf("the findings are %v, want one bad-cast", r.findings)
+			}
+		})
+	}
+}
+
+func TestPruningLeavesOutWhatIsProved(t *testing.T) {
+	text := testenv.Compile(t, "clang-22", testenv.Write(t, "proved.c", `
+struct pair { double x, y; };
+static double first(void *p) { return ((struct pair *)p)->x; }
+int main(void) { struct pair p = {0, 2}; return first(&p); }`), asForRun...)
+	savings := check(t, analyze(t, text, analysis.Options{}), instrument.Options{}).savings
+	for _, saving := range []instrument.Saving{savings.Checks, savings.Registrations} {
+		if saving.Of == 0 || saving.Removed != saving.Of {
+			t.Errorf("pruning saved %+v, want all of it", savings)
 		}
 	}
 }
@@ -138,12 +215,35 @@ int main(void) { char text[] = "ab"; return *strchr(text, 'b') != 'b'; }`), "-fn
 	if err != nil {
 		t.Fatal(err)
 	}
-	if r := track(t, text, analysis.Options{}, instrument.Options{Verify: true}); len(r.Contradictions) > 0 || r.Observations == 0 {
+	r := check(t, analyze(t, text, analysis.Options{}), instrument.Options{Verify: true})
+	if len(r.Contradictions) > 0 || r.Observations == 0 {
 		t.Errorf("the true model meets %v in %d observations", r.Contradictions, r.Observations)
 	}
-	r := track(t, text, analysis.Options{Models: lie}, instrument.Options{Verify: true})
+	r = check(t, analyze(t, text, analysis.Options{Models: lie}), instrument.Options{Verify: true})
 	if len(r.Contradictions) != 1 || r.Contradictions[0].Claim != instrument.PointsTo {
 		t.Errorf("the wrong model meets %v, want one contradiction of a points-to set", r.Contradictions)
+	}
+}
+
+func TestVerifyCatchesAWrongProof(t *testing.T) {
+	text := testenv.Compile(t, "clang-22", testenv.Write(t, "lie.c", `
+struct pair { double x, y; };
+struct name { long length; char *text; };
+void *second(void *, void *);
+int main(int argc, char **argv) {
+  struct pair p = {0};
+  struct name n = {0};
+  return ((struct pair *)second(&p, &n))->x;
+}`), "-g")
+	library := filepath.Join(t.TempDir(), "second.o")
+	testenv.Run(t, "clang-22", "-c", "-o", library, testenv.Write(t, "second.c", "void *second(void *a, void *b) { return b; }"))
+	lie, err := model.Builtin().Extend("lie.models", "second: return $0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := check(t, analyze(t, text, analysis.Options{Models: lie}), instrument.Options{Verify: true}, library)
+	if !slices.ContainsFunc(r.Contradictions, func(c instrument.Contradiction) bool { return c.Claim == instrument.ProvedGuard }) {
+		t.Errorf("the wrong model meets %v, want the contradiction of a proved guard", r.Contradictions)
 	}
 }
 
@@ -163,10 +263,10 @@ void MAYALIAS(void) {} void NOALIAS(void) {} void TYPESAFE(void) {} void TYPEUNS
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			level := [...]string{"-O0", "-O2"}[i%2]
-			r := track(t, testenv.Compile(t, "clang-22", path, level), analysis.Options{WholeProgram: true}, instrument.Options{Verify: true}, markers)
-			if len(r.Contradictions) > 0 || !r.Verified {
-				t.Errorf("%s: verified %t, with the contradictions %v", level, r.Verified, r.Contradictions)
+			flags := [][]string{{"-O0", "-g"}, {"-O2"}}[i%2]
+			result := analyze(t, testenv.Compile(t, "clang-22", path, flags...), analysis.Options{WholeProgram: true})
+			if r := check(t, result, instrument.Options{Verify: true}, markers); len(r.Contradictions) > 0 || !r.Verified {
+				t.Errorf("%s: verified %t, with the contradictions %v", flags, r.Verified, r.Contradictions)
 			}
 		})
 	}
@@ -178,7 +278,8 @@ func TestVerifyGeneratedPrograms(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			path := filepath.Join(t.TempDir(), "generated.c")
-			cmd := exec.CommandContext(t.Context(), csmith, "--seed", fmt.Sprint(seed), "--max-funcs", "5", "--max-pointer-depth", "3", "-o", path)
+			cmd := exec.CommandContext(t.Context(), csmith,
+				"--seed", fmt.Sprint(seed), "--max-funcs", "5", "--max-pointer-depth", "3", "-o", path)
 			cmd.Dir = filepath.Dir(path) // it leaves a file behind
 			if err := cmd.Run(); err != nil {
 				t.Fatal(err)
@@ -189,7 +290,8 @@ func TestVerifyGeneratedPrograms(t *testing.T) {
 				if status != 0 {
 					t.Skip("the program does not end")
 				}
-				if r := track(t, text, analysis.Options{}, instrument.Options{Verify: true}); len(r.Contradictions) > 0 || r.output != output {
+				r := check(t, analyze(t, text, analysis.Options{}), instrument.Options{Verify: true})
+				if len(r.Contradictions) > 0 || r.output != output {
 					t.Errorf("%s: output %q, want %q; contradictions %v", level, r.output, output, r.Contradictions)
 				}
 			}

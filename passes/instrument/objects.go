@@ -1,131 +1,250 @@
 package instrument
 
 import (
-	"math"
 	"slices"
+	"strings"
 
 	"github.com/llir/llvm/ir/constant"
-	"github.com/llir/llvm/ir/enum"
-	"github.com/llir/llvm/ir/types"
 	"github.com/llir/llvm/ir/value"
 
+	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/ir/srctype"
+	"github.com/dsa-analysis/dsa/passes/instrument/internal/abi"
+	"github.com/dsa-analysis/dsa/passes/instrument/internal/hook"
+	"github.com/dsa-analysis/dsa/passes/instrument/internal/survey"
+	"github.com/dsa-analysis/dsa/passes/instrument/internal/verify"
 )
 
-// startFunction registers the globals. The runtime calls it before any constructor.
-const startFunction = "__dsa_start"
+// An objectSet is a union of points-to sets.
+type objectSet struct {
+	r        *analysis.Result
+	all      bool
+	external bool // it has all that escapes
+	sites    map[ir.ID]bool
+	added    map[*analysis.Objects]bool
+	met      map[*analysis.Objects]bool // the answers of meets, until something is added
+}
 
-// noSite is the number of an object that has no site: an argument that is passed by value.
-const noSite = math.MaxUint32
+func (p *Program) newObjectSet() *objectSet {
+	return &objectSet{r: p.r, all: p.opts.NoPrune, sites: map[ir.ID]bool{}, added: map[*analysis.Objects]bool{}}
+}
 
-// here returns an address just below the current frame.
-func (c code) here() value.Value { return c.call(c.e.hook("here", types.I64, 0)) }
-
-func (c code) drop(address value.Value) { c.call(c.e.drop(), address, i64(0)) }
-
-// local registers an alloca for as long as it has its memory to itself.
-func (e *emitter) local(s *step) {
-	e.editor.Align(s.at, grain)
-	register := func(c code) { c.hook("stack", c.object(s.at), c.size(s), number(s.at)) }
-	unregister := func(c code) { c.drop(c.object(s.at)) }
-
-	markers := s.frame.lifetimes[s.at]
-	if !slices.ContainsFunc(markers, func(l lifetime) bool { return l.start }) {
-		e.after(s.at, register)
+// add reports whether the objects had not been added before.
+func (s *objectSet) add(objects *analysis.Objects) bool {
+	if s.added[objects] {
+		return false
 	}
-	for _, l := range markers {
-		if l.start {
-			e.after(l.at, register)
-		} else {
-			e.before(l.at, unregister)
+	s.added[objects] = true
+	s.external = s.external || objects.External
+	for _, site := range objects.Sites {
+		s.sites[site] = true
+	}
+	s.met = nil
+	return true
+}
+
+func (s *objectSet) escapes(at ir.ID) bool {
+	site := s.r.Site(at)
+	return site != nil && site.Escapes
+}
+
+func (s *objectSet) has(at ir.ID) bool { return s.all || s.sites[at] || s.external && s.escapes(at) }
+
+// meets reports whether one of some objects is in the set.
+func (s *objectSet) meets(objects *analysis.Objects) bool {
+	if s.all || s.added[objects] || s.external && objects.External {
+		return true
+	}
+	if s.met == nil {
+		s.met = map[*analysis.Objects]bool{}
+	}
+	met, known := s.met[objects]
+	if !known {
+		met = slices.ContainsFunc(objects.Sites, s.has)
+		for site := range s.sites {
+			if met || !objects.External {
+				break
+			}
+			met = s.escapes(site)
+		}
+		s.met[objects] = met
+	}
+	return met
+}
+
+// objectsReaching returns the objects whose type some check may ask for.
+func (p *Program) objectsReaching(guards []guard) *objectSet {
+	objects := p.newObjectSet()
+	// Another module may test what an open one hands out.
+	objects.external = !p.r.Closed()
+	for _, g := range guards {
+		if g.method == byType && g.Kind != analysis.CallGuard {
+			objects.add(p.objectsOf(g))
 		}
 	}
-	if f := s.frame.f; s.size.constant() < 0 || int32(s.at-f.First) >= f.Blocks[0].End {
-		e.sweep(s.frame)
-		return
-	}
-	for _, exit := range s.frame.exits {
-		e.before(exit, unregister)
-	}
-}
-
-// sweep unregisters, at the exits of a frame, all that it has allocated since its entry.
-func (e *emitter) sweep(fr *frame) {
-	if e.swept[fr] {
-		return
-	}
-	e.swept[fr] = true
-	var top value.Value
-	e.before(fr.f.First, func(c code) { top = c.here() })
-	for _, exit := range fr.exits {
-		e.before(exit, func(c code) { c.hook("unwind", top) })
-	}
-}
-
-// argument registers the copy that a call made of a struct, without the types of the original.
-func (e *emitter) argument(s *step) {
-	param := e.editor.Parameter(s.frame.f, s.param)
-	e.before(s.at, func(c code) { c.hook("stack", c.integer(param), c.size(s), i64(noSite)) })
-	for _, exit := range s.frame.exits {
-		e.before(exit, func(c code) { c.drop(c.integer(param)) })
-	}
-}
-
-// start defines the two functions by which the runtime learns of the module's globals.
-func (e *emitter) start() {
-	var objects, runs []constant.Constant
-	thread := code{e.editor.Code(), e}
-	for _, s := range e.globals {
-		g := &e.m.Globals[s.at]
-		e.editor.KeepApart(s.at)
-		if g.Section == "" { // the variables of a section may be walked as an array
-			e.editor.Align(s.at, grain)
+	// Only the run can tell whether such a block is large enough.
+	for _, a := range p.r.Allocations() {
+		if p.mayBeShort(a) {
+			objects.add(p.resultOf(a))
 		}
-		if g.Thread {
-			thread.hook("thread_local", thread.object(s.at), i64(s.size.factor), number(s.at))
+	}
+	return objects
+}
+
+// declared returns the origin of a variable, as the runtime's hooks take it.
+func (p *Program) declared(at ir.ID, t *srctype.Type) *constant.Int {
+	return hook.I64(p.addOrigin(at, abi.Origin{Kind: abi.Declared, Type: p.typeTable.index(t)}))
+}
+
+// registerVariables tells the runtime of the variables on the stack.
+func (p *Program) registerVariables(objects *objectSet, unions *unionPlan) {
+	for _, frame := range p.frames {
+		// Even a frame without variables may catch what has left those of others behind.
+		for _, landing := range frame.Landings {
+			p.editor.After(landing, func(c hook.Code) { c.Hook("unwind", c.Ask("here")) })
+		}
+		if !frame.Coroutine {
+			p.registerArguments(frame, objects, unions)
+			p.registerLocals(frame, objects, unions)
+		}
+	}
+}
+
+func (p *Program) registerArguments(frame *survey.Frame, objects *objectSet, unions *unionPlan) {
+	f := frame.Function
+	for i, param := range f.Params {
+		if param.ByVal == ir.NoType {
 			continue
 		}
-		address := e.constantAddress(s.at)
-		objects = append(objects, address, i64(s.size.factor), number(s.at))
-		for _, r := range s.runs {
-			runs = append(runs, address, i64(r.offset), i64(r.count), i64(r.size|int64(r.first)<<8|int64(r.rest)<<16|int64(s.writer)<<32))
+		t := p.types.Record(f, param.ByVal)
+		targets := p.r.Pointer(f.ID, ir.Value{Kind: ir.ParamValue, Type: param.Type, N: int64(i)}).Objects()
+		// The copy is no site of its own, so only the original tells where it may go.
+		typed := p.savings.Registrations.keep(objects.meets(targets))
+		if holdsUnions := unions.within(t); typed || holdsUnions {
+			p.editor.Argument(frame, i, p.variable(f.ID, t, typed, holdsUnions))
 		}
 	}
-	perThread := e.editor.Name()
-	e.editor.Define(perThread, "", thread.Code)
-
-	options := int64(0)
-	if e.opts.Verify {
-		options, objects = optionVerify, append(objects, e.functionEntries()...)
-	}
-	start := e.NewFunc(startFunction, types.Void)
-	start.Visibility = enum.VisibilityHidden
-	b := start.NewBlock("")
-	args := slices.Concat([]value.Value{
-		i64(int64(e.fingerprint())), i64(options),
-		integer("ptrtoint (" + e.editor.Pointer("void ()") + " @" + perThread + " to i64)"),
-	}, e.list(objects), e.list(runs))
-	b.NewCall(e.hook("begin", types.Void, len(args)), args...)
-	b.NewRet(nil)
 }
 
-// functionEntries lists the functions like objects without a size. One without code is left out,
-// since it may have the address of the next.
-func (e *emitter) functionEntries() (entries []constant.Constant) {
-	for id := range ir.ID(len(e.m.Globals)) {
-		if f := e.m.Globals[id].Body; f != nil && linked(e.m, id) && f.Instrs[0].Op != ir.OpUnreachable {
-			entries = append(entries, e.constantAddress(id), i64(0), number(id))
+func (p *Program) registerLocals(frame *survey.Frame, objects *objectSet, unions *unionPlan) {
+	f := frame.Function
+	for i := range f.Instrs {
+		id := f.First + ir.ID(i)
+		if f.Instrs[i].Op != ir.OpAlloca {
+			continue
+		}
+		size, ok := survey.SizeOfAlloca(p.m, f, &f.Instrs[i])
+		if site := p.r.Site(id); !ok || site != nil && site.Variable {
+			continue
+		}
+		t := p.r.SiteType(id)
+		if t == nil {
+			continue
+		}
+		if bytes, constant := size.Constant(); !t.Is(srctype.Array) && (!constant || bytes > t.Size) {
+			t = p.types.ArrayOf(t, -1) // the result of alloca(), or an array of variable length
+		}
+		typed := p.savings.Registrations.keep(objects.has(id))
+		holdsUnions := unions.within(t) && unions.holders.has(id)
+		if typed || holdsUnions {
+			p.editor.Isolate(id, abi.Granule)
+			p.editor.Local(frame, id, size, p.variable(id, t, typed, holdsUnions))
+		}
+	}
+}
+
+// variable returns the hooks for a variable whose type is asked for, or which holds tracked unions.
+func (p *Program) variable(at ir.ID, t *srctype.Type, typed, holdsUnions bool) hook.Variable {
+	var origin value.Value
+	if typed {
+		origin = p.declared(at, t)
+	}
+	return hook.Variable{
+		Enter: func(c hook.Code, address, size value.Value) {
+			if typed {
+				c.Hook("enter", address, size, p.descriptor.address, origin)
+			}
+			if holdsUnions {
+				c.Hook("enter_unions", address, size)
+			}
+		},
+		Leave: func(c hook.Code, address, size value.Value) { c.Hook("leave", address, size) },
+	}
+}
+
+// listGlobals returns the entries of a struct global for the variables and functions that are registered.
+func (p *Program) listGlobals(objects *objectSet, guards []guard) []constant.Constant {
+	called := p.functionsReaching(guards)
+	var entries []constant.Constant
+	for id := range ir.ID(len(p.m.Globals)) {
+		g := &p.m.Globals[id]
+		if g.Thread || !survey.HasAddress(p.m, id) {
+			continue
+		}
+		if g.Kind == ir.Func && called[id] {
+			origin := p.addOrigin(id, abi.Origin{Kind: abi.Function, Type: p.typeTable.index(p.types.OfGlobal(id))})
+			entries = append(entries, p.editor.Address(id), hook.I64(0), hook.I64(origin))
+		}
+		if t := p.typeOfVariable(id); t != nil && p.savings.Registrations.keep(objects.has(id)) {
+			p.editor.Isolate(id, abi.Granule)
+			entries = append(entries, p.editor.Address(id), hook.I64(p.m.Type(g.Type).Size), p.declared(id, t))
 		}
 	}
 	return entries
 }
 
-func (e *emitter) constantAddress(id ir.ID) constant.Constant {
-	return integer("ptrtoint (" + e.editor.Reference(id) + " to i64)")
+// typeOfVariable returns nil unless a global is a variable that can be registered.
+func (p *Program) typeOfVariable(id ir.ID) *srctype.Type {
+	g := &p.m.Globals[id]
+	// The variables of a section may be walked as one array, and _ZT starts the compiler's own tables.
+	if g.Kind != ir.Variable || g.Section != "" || p.m.Type(g.Type).Size == 0 || strings.HasPrefix(g.Name, "_ZT") {
+		return nil
+	}
+	t := p.r.SiteType(id)
+	if t == nil || g.Constant && t.Innermost().IsByte() {
+		return nil
+	}
+	return t
 }
 
-// list returns the address and the length of a new table of integers.
-func (e *emitter) list(words []constant.Constant) []value.Value {
-	n := len(words)
-	return []value.Value{e.table(constant.NewArray(types.NewArray(uint64(n), types.I64), words...)), i64(int64(n))}
+// functionsReaching returns the functions whose signature some check may ask for.
+func (p *Program) functionsReaching(guards []guard) map[ir.ID]bool {
+	called := map[ir.ID]bool{}
+	anyEscaped := !p.r.Closed()
+	for _, g := range guards {
+		if g.Kind == analysis.CallGuard {
+			call := p.r.Callees(g.At)
+			anyEscaped = anyEscaped || call.External
+			for _, callee := range call.Callees {
+				called[callee] = true
+			}
+		}
+	}
+	for _, frame := range p.frames {
+		if id := frame.Function.ID; anyEscaped && p.r.Escaped(id) {
+			called[id] = true
+		}
+	}
+	return called
+}
+
+// listThreadLocals returns the address of a function that registers the variables of one thread.
+func (p *Program) listThreadLocals(objects *objectSet) constant.Constant {
+	_, address := p.editor.Procedure(func(c hook.Code) {
+		for id := range ir.ID(len(p.m.Globals)) {
+			g := &p.m.Globals[id]
+			if !g.Thread || !survey.HasAddress(p.m, id) {
+				continue
+			}
+			if t := p.typeOfVariable(id); t != nil && p.savings.Registrations.keep(objects.has(id)) {
+				p.editor.Isolate(id, abi.Granule)
+				c.Hook("thread_local", c.Object(id), hook.I64(p.m.Type(g.Type).Size), p.descriptor.address, p.declared(id, t))
+			}
+		}
+		if p.opts.Verify {
+			verify.RegisterThreadLocals(p.editor, c)
+		}
+	})
+	return address
 }

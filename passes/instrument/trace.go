@@ -1,142 +1,194 @@
 package instrument
 
 import (
-	"encoding/binary"
+	"bufio"
 	"errors"
+	"io"
 	"slices"
 
+	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/ir"
-	"github.com/dsa-analysis/dsa/passes/source"
-	"github.com/dsa-analysis/dsa/passes/typesafety"
+	"github.com/dsa-analysis/dsa/passes/instrument/internal/abi"
+	"github.com/dsa-analysis/dsa/passes/instrument/internal/verify"
 )
 
-// The kinds of event, and the options that the first one carries, as in the runtime's 2_trace.c.
+// A Contradiction is a claim of the analysis that a run has disproved.
+type Contradiction = verify.Contradiction
+
+// A Claim is something that the analysis asserts.
+type Claim = verify.Claim
+
+// The claims that a run can contradict.
 const (
-	eventStarted  = iota // a process began
-	eventConflict        // a load found the tag of another type
-	eventTouched         // an access reached an object, or a call a function
-	eventClash           // two accesses used one byte as two types
-
-	optionVerify = 1
+	PointsTo     = verify.PointsTo
+	Callees      = verify.Callees
+	Unreached    = verify.Unreached
+	Unescaped    = verify.Unescaped
+	SafeAccess   = verify.SafeAccess
+	SafeObject   = verify.SafeObject
+	ProvedGuard  = verify.ProvedGuard
+	TypedCallees = verify.TypedCallees
 )
 
-// An event is one record of a trace. Instructions and sites are numbered from 1.
-type event struct {
-	Program       uint32
-	Kind, Tag     uint8
-	_             uint16
-	At, Within    uint32
-	Other         uint32
-	Site, Wrapper uint32
-	_             uint32
-	Offset        int64
+// A Failure is a guard that failed on a run. Its Fault says on what.
+type Failure struct {
+	analysis.Guard
+	Frames []uint64 // the calls that led to it, innermost first, as offsets in the program's file
 }
 
 // An Outcome is what the runs in a trace showed.
 type Outcome struct {
-	Findings       []*typesafety.Finding // labelled, in the order in which they happened
-	Verified       bool                  // a run was built with Options.Verify, and the rest applies
-	Observations   int                   // how many were held against the analysis
+	Failures     []Failure // in the order in which they happened
+	UnknownTypes int64     // how many checks passed because the memory had no known type
+
+	Starts, Exits int // how many processes started the program, and how many of them reached exit
+	Status        int // the last exit status that was not zero
+
+	Verified       bool // a run was built with Options.Verify, and the rest applies
+	Observations   int  // how many were held against the analysis
 	Contradictions []Contradiction
 }
 
-// ReadTrace interprets what the runtime wrote. The program must have been planned from the same
-// module, with any options.
-func (p *Program) ReadTrace(trace []byte, names *source.Names) (*Outcome, error) {
-	all := make([]event, len(trace)/binary.Size(event{})) // a full disk may have cut the last one short
-	if _, err := binary.Decode(trace, binary.LittleEndian, all); err != nil {
-		return nil, err
-	}
-	fingerprint := p.fingerprint()
-	events := slices.DeleteFunc(all, func(e event) bool { return e.Program != fingerprint })
-	if len(events) == 0 {
-		return nil, errors.New("the trace holds no run of this program")
-	}
+// A Trace is what the runtime wrote, for any number of runs and programs.
+type Trace struct{ events []abi.Event }
 
-	var out Outcome
-	labeller, verifier := typesafety.NewLabeller(names), newVerifier(p.r)
-	for _, e := range events {
-		if !p.valid(e) {
-			return nil, errors.New("the trace is damaged")
-		}
-		if e.Kind == eventStarted {
-			out.Verified = out.Verified || e.Other&optionVerify != 0
-			continue
-		}
-		if e.Kind == eventConflict {
-			f := p.finding(e)
-			if f == nil {
-				continue
-			}
-			f.Label = labeller.Label(f)
-			out.Findings = append(out.Findings, f)
-		}
-		if out.Verified {
-			out.Observations++
-			verifier.hold(e)
-		}
-	}
-	out.Contradictions = verifier.found
-	return &out, nil
+// ErrOtherProgram is the error for a trace that a program did not write.
+var ErrOtherProgram = errors.New("the trace holds no run of this program")
+
+var errDamaged = errors.New("the trace is damaged")
+
+// ReadTrace reads a trace. It refuses one that another version of dsa wrote, and one that may have
+// lost a finding.
+func ReadTrace(r io.Reader) (*Trace, error) {
+	events, err := abi.ReadTrace(bufio.NewReader(r))
+	return &Trace{events}, err
 }
 
-// idOf is the inverse of number.
-func idOf(n uint32) ir.ID {
-	if n == noSite {
-		return ir.NoID
-	}
-	return ir.ID(n) - 1
-}
-
-// valid reports whether the numbers in an event name what they should.
-func (p *Program) valid(e event) bool {
-	inModule := func(n uint32) bool { return n == noSite || int64(n) <= int64(p.m.NumIDs()) }
-	instruction := func(n uint32) bool { return n != noSite && inModule(n) && int(n) > len(p.m.Globals) }
-	return e.Kind == eventStarted || e.Kind <= eventClash && instruction(e.At) && inModule(e.Site) && inModule(e.Wrapper) &&
-		(e.Kind != eventClash || instruction(e.Other))
-}
-
-// finding returns nil for a conflict that makes no sense, as a data race on the bytes may give.
-func (p *Program) finding(e event) *typesafety.Finding {
-	f := &typesafety.Finding{A: typesafety.Use{At: idOf(e.At)}, Site: idOf(e.Site), Join: ir.NoID}
-	written := scalarWithTag(e.Tag)
-	_, t, ok := source.Accessed(p.m.Instr(f.A.At))
-	if written == nil || !ok || p.m.Type(t).StoreSize > longestPattern {
-		return nil
-	}
-	walk(p.m, ir.Value{Type: t}, 0, func(offset int64, s *scalar) {
-		if within := int64(e.Within) - offset; within >= 0 {
-			f.A.Type, f.A.Offset, f.A.Size = s.String(), e.Offset-within, s.size
+// Builds returns the options that the programs in the trace were built with, the latest first.
+func (t *Trace) Builds() []Options {
+	var all []Options
+	for _, e := range slices.Backward(t.events) {
+		opts := Options{NoPrune: e.Flags&abi.NoPrune != 0, Verify: e.Flags&abi.Verify != 0}
+		if e.Kind == abi.CountersEvent && !slices.Contains(all, opts) {
+			all = append(all, opts)
 		}
+	}
+	return all
+}
+
+// Outcome interprets the events of this program.
+func (p *Program) Outcome(t *Trace) (*Outcome, error) {
+	events := slices.DeleteFunc(slices.Clone(t.events), func(e abi.Event) bool {
+		return e.Kind == abi.Unfinished || e.Fingerprint != p.fingerprint
 	})
-	f.B = typesafety.Use{At: p.writer(e), Type: written.String(), Offset: e.Offset, Size: written.size}
-	if e.Tag == written.rest {
-		f.B.Offset -= max(e.Offset%written.size, 1) // exact, unless the scalar is misaligned
+	if len(events) == 0 {
+		return nil, ErrOtherProgram
 	}
-	if e.Wrapper != 0 {
-		f.Site = idOf(e.Wrapper)
+	out := &Outcome{Verified: p.opts.Verify}
+	for i := range events {
+		if err := p.add(out, &events[i]); err != nil {
+			return nil, err
+		}
 	}
-	if f.B.At == ir.NoID {
-		return nil
+	if out.Verified {
+		return out, p.verify(out, events)
 	}
-	return f
+	return out, nil
 }
 
-// writer returns the instruction or global that wrote the byte of a conflict, or NoID. Of those that
-// share a number, it is the first that can write the tag to the object, or else the tag at all.
-func (p *Program) writer(e event) ir.ID {
-	found := ir.NoID
-	for rank := int(e.Other) - 1; rank >= 0 && rank < len(p.writers); rank += writerNumbers {
-		s := p.writers[rank]
-		if s.kind == write && !slices.Contains(s.tags, e.Tag) {
-			continue
+func (p *Program) add(out *Outcome, e *abi.Event) error {
+	switch e.Kind {
+	case abi.CountersEvent:
+		counters := abi.PayloadOf[abi.Counters](e)
+		if counters.Failed != 0 {
+			return errors.New("the tracker ran out of address space, or of room for types, so findings may be lost")
 		}
-		if s.at == idOf(e.Site) || s.to != nil && slices.Contains(objectsAt(p.r, s.to).Sites, idOf(e.Site)) {
-			return s.at
+		out.UnknownTypes += int64(counters.Untyped)
+		out.Starts += int(counters.Starts)
+		out.Exits += int(counters.Exits)
+		out.Status = max(out.Status, int(counters.Status))
+	case abi.FindingEvent:
+		failure, ok := p.failure(abi.PayloadOf[abi.Finding](e))
+		if !ok {
+			return errDamaged
 		}
-		if found == ir.NoID {
-			found = s.at
+		for _, frame := range e.Frames {
+			if frame != 0 {
+				failure.Frames = append(failure.Frames, uint64(frame))
+			}
+		}
+		out.Failures = append(out.Failures, failure)
+	default:
+	}
+	return nil
+}
+
+// failure reports false if a number in the finding is not in its table.
+func (p *Program) failure(f abi.Finding) (Failure, bool) {
+	sizes := map[abi.Source]int{
+		abi.NoSource: 1, abi.FromOrigin: len(p.origins), abi.FromCheck: len(p.guards), abi.FromWriter: len(p.writers),
+	}
+	if int(f.Check) >= len(p.guards) || int(f.Type) >= len(p.typeTable.types) || int(f.Origin) >= sizes[f.Source] {
+		return Failure{}, false
+	}
+	g := *p.guards[f.Check]
+	if p.tables.Checks[f.Check].Message != 0 {
+		return Failure{Guard: g}, true
+	}
+
+	g.Fault = &analysis.Fault{
+		Place: g.Cast, Origin: ir.NoID, Site: ir.NoID, Use: g.At,
+		Offset: f.Offset, Size: f.Size, Certain: true, Harmless: f.Aliases != 0,
+	}
+	if t := p.typeTable.types[f.Type]; t != p.typeTable.missing {
+		g.Fault.Type = t
+	}
+	switch f.Source {
+	case abi.FromOrigin:
+		g.Fault.Origin = p.origins[f.Origin]
+		if p.r.Site(g.Fault.Origin) != nil {
+			g.Fault.Site = g.Fault.Origin
+		}
+	case abi.FromCheck:
+		g.Fault.Origin = p.guards[f.Origin].At
+	case abi.FromWriter:
+		w := p.writers[f.Origin]
+		g.Fault.Origin = w.first
+		g.Fault.Member = w.name()
+		g.Fault.Type = w.union.Members()[w.index].Type
+	case abi.NoSource:
+	}
+	return Failure{Guard: g}, true
+}
+
+// verify holds the analysis against a run.
+func (p *Program) verify(out *Outcome, events []abi.Event) error {
+	judge := verify.NewJudge(p.r)
+	// A proof holds only for as long as the guards before it do, so only the first failure counts.
+	first := slices.IndexFunc(out.Failures, func(f Failure) bool { return !f.Fault.Harmless })
+	judge.GuardsHeld = first < 0
+	if first >= 0 {
+		f := out.Failures[first]
+		if f.Status == analysis.Proved && f.Fault.Size == 0 {
+			judge.Contradict(ProvedGuard, f.At, originOf(f))
 		}
 	}
-	return found
+	for i := range events {
+		e := &events[i]
+		isObservation := e.Kind == abi.TouchedEvent || e.Kind == abi.ClashEvent
+		if isObservation && !judge.Hold(e.Kind, abi.PayloadOf[abi.Observation](e)) {
+			return errDamaged
+		}
+	}
+	out.Observations = judge.Observations
+	out.Contradictions = judge.Contradictions
+	return nil
+}
+
+// originOf returns where the object of a failure got its type, or else the guard itself.
+func originOf(f Failure) ir.ID {
+	if f.Fault.Origin == ir.NoID {
+		return f.At
+	}
+	return f.Fault.Origin
 }

@@ -1,8 +1,8 @@
-package instrument
+package verify
 
 import "github.com/dsa-analysis/dsa/ir"
 
-// A role says that an instruction is not what it seems to the tracker.
+// A role says that an instruction is not the access or the object that it seems.
 type role uint8
 
 const (

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/dsa-analysis/dsa/internal/tracker"
+)
+
+// A level may go on with more flags for clang.
+var (
+	// asForRun is what dsa run makes of a source.
+	asForRun = build{
+		clang: "22", debug: true,
+		level: "2 -Xclang -disable-llvm-passes -fno-strict-aliasing -fstandalone-debug",
+	}
+	sanitized = build{clang: "22", level: "2 -fsanitize=address"}
+)
+
+// hasWorkload lists the programs that bench/workload has work for.
+var hasWorkload = []string{"bzip2", "lua", "ninja", "sqlite"}
+
+// checking prints what it costs to run a program with its guards checked.
+func (b *bench) checking(ctx context.Context) error {
+	b.paragraph("Time and peak memory on `bench/workload`, over those of the %s build.", optimized)
+	b.header("Program", "Native", "Checked", "`--no-prune`", "`-fsanitize=address`")
+	var rows [][]sample
+	for _, name := range b.programs {
+		if !slices.Contains(hasWorkload, name) {
+			continue
+		}
+		commands, err := b.checkedBuilds(ctx, name)
+		if err != nil {
+			return err
+		}
+		samples := b.compare(ctx, commands...)
+		native := samples[0]
+		cells := []string{name, native.time() + ", " + native.memory()}
+		for _, s := range samples[1:] {
+			cells = append(cells, s.timeOver(native)+", "+s.memoryOver(native))
+		}
+		b.row(cells...)
+		rows = append(rows, samples)
+	}
+	if len(rows) > 0 {
+		cells := []string{"Geometric mean", ""}
+		for column := 1; column < len(rows[0]); column++ {
+			cells = append(cells, meanCost(rows, column))
+		}
+		b.row(cells...)
+	}
+	b.endTable()
+	return nil
+}
+
+// meanCost returns the geometric means of a column's time and memory over those of the first column.
+func meanCost(rows [][]sample, column int) string {
+	mean := sample{seconds: 1, bytes: 1}
+	for _, row := range rows {
+		if row[0].outcome != finished || row[column].outcome != finished {
+			return ""
+		}
+		mean.seconds *= math.Pow(row[column].seconds/row[0].seconds, 1/float64(len(rows)))
+		mean.bytes *= math.Pow(row[column].bytes/row[0].bytes, 1/float64(len(rows)))
+	}
+	return times(mean.seconds) + ", " + times(mean.bytes)
+}
+
+// checkedBuilds builds a program in each of the ways that are compared, and returns the commands that
+// run its workload.
+func (b *bench) checkedBuilds(ctx context.Context, name string) ([][]string, error) {
+	ways := []struct {
+		build      build
+		instrument []string // the flags of dsa instrument, or nil
+		compile    string
+	}{
+		{build: optimized},
+		{build: asForRun, instrument: []string{}},
+		{build: asForRun, instrument: []string{"--no-prune"}},
+		// The checks are in the IR already, and must not be added again.
+		{build: sanitized, compile: "-fsanitize=address -Xclang -disable-llvm-passes"},
+	}
+	var commands [][]string
+	for i, way := range ways {
+		inputs, err := b.inputs(ctx, way.build, name)
+		if err != nil {
+			return nil, err
+		}
+		sources := []string{inputs[0].path}
+		if way.instrument != nil {
+			module := filepath.Join(b.scratch, "checked.ll")
+			if err := run(ctx, nil, b.dsaCommand("instrument", sources[0], append(way.instrument, "-o", module)...)...); err != nil {
+				return nil, err
+			}
+			sources = []string{module, filepath.Join(b.scratch, tracker.RuntimeFile)}
+		}
+		program := filepath.Join(b.scratch, fmt.Sprint(name, i))
+		compiler := []string{"clang-" + way.build.clang, "-O2", "-w", "-o", program}
+		libraries := []string{"-Wl,--as-needed", "-lstdc++", "-lm"}
+		if err := run(ctx, nil, slices.Concat(compiler, strings.Fields(way.compile), sources, libraries)...); err != nil {
+			return nil, err
+		}
+		commands = append(commands, []string{"env", "ASAN_OPTIONS=detect_leaks=0", "bench/workload", name, program})
+	}
+	return commands, nil
+}

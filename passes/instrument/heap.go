@@ -1,0 +1,236 @@
+package instrument
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/llir/llvm/ir/value"
+
+	"github.com/dsa-analysis/dsa/analysis"
+	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/ir/srctype"
+	"github.com/dsa-analysis/dsa/passes/instrument/internal/abi"
+	"github.com/dsa-analysis/dsa/passes/instrument/internal/hook"
+	"github.com/dsa-analysis/dsa/passes/instrument/internal/survey"
+)
+
+// registerBlocks tells the runtime where blocks of the heap start and end.
+func (p *Program) registerBlocks(objects *objectSet) {
+	library := map[ir.ID]survey.LibraryCall{}
+	for _, frame := range p.frames {
+		for _, call := range frame.Library {
+			if !call.Indirect {
+				library[call.At] = call
+			}
+		}
+	}
+	allocators := map[ir.ID]bool{}
+	for _, id := range p.r.Allocators() {
+		allocators[id] = true
+	}
+
+	for _, a := range p.r.Allocations() {
+		f, in := p.m.Instr(a.At)
+		size, sized := p.sizeOf(a)
+		if !sized || !survey.IsPlainPointer(p.m, in.Type) || in.Flags&ir.MustTail != 0 {
+			continue
+		}
+		// What an allocator only passes on is registered where it is called, with a better type.
+		if allocators[f.ID] && !a.Type.IsRecord() {
+			continue
+		}
+		if p.savings.Registrations.keep(p.isAskedFor(a, objects)) {
+			call, isLibrary := library[a.At]
+			p.registerBlock(a, size, call, isLibrary)
+		}
+	}
+	for _, frame := range p.frames {
+		p.releaseBlocks(frame, objects)
+	}
+}
+
+func (p *Program) isAskedFor(a analysis.Allocation, objects *objectSet) bool {
+	if p.r.Site(a.At) != nil {
+		return objects.has(a.At)
+	}
+	return objects.meets(p.resultOf(a))
+}
+
+func (p *Program) resultOf(a analysis.Allocation) *analysis.Objects {
+	f, in := p.m.Instr(a.At)
+	return p.r.Pointer(f.ID, ir.Value{Kind: ir.InstrValue, Type: in.Type, N: int64(a.At - f.First)}).Objects()
+}
+
+// sizeOf reports false if the call does not tell the size of an allocation.
+func (p *Program) sizeOf(a analysis.Allocation) (survey.Size, bool) {
+	f, in := p.m.Instr(a.At)
+	size := survey.Size{Factor: a.Multiple}
+	for _, factor := range a.Factors {
+		operand := slices.Index(f.Operands(in), factor)
+		if operand < 0 || p.m.Type(factor.Type).Kind != ir.TypeInt {
+			return survey.Size{}, false
+		}
+		size = size.Times(operand, factor)
+	}
+	return size, size.Factor > 0 && (len(a.Factors) > 0 || a.Multiple > 1)
+}
+
+// mayBeShort reports whether a block for a struct gets a size that the source does not relate to it.
+func (p *Program) mayBeShort(a analysis.Allocation) bool {
+	size, sized := p.sizeOf(a)
+	_, constant := size.Constant()
+	return sized && !constant && a.Type.IsRecord() && !a.Exact && !a.Type.Flexible()
+}
+
+func (p *Program) registerBlock(a analysis.Allocation, size survey.Size, call survey.LibraryCall, isLibrary bool) {
+	origin := abi.Origin{Kind: abi.Carved}
+	if isLibrary {
+		origin.Kind = abi.Allocated
+	}
+	if t := a.Type; !t.SaysNothing() && t.Innermost().Size > 0 {
+		origin.Type = p.typeTable.index(t.Innermost())
+		if bytes, constant := size.Constant(); a.Exact && (!constant || bytes > t.Innermost().Size) && !t.Flexible() {
+			origin.Array = p.typeTable.arrayIndex(t.Innermost())
+		}
+	}
+	index := hook.I64(p.addOrigin(a.At, origin))
+
+	var old value.Value
+	for _, e := range call.Effects {
+		if e.Kind == survey.Resizes {
+			p.editor.Before(a.At, func(c hook.Code) { old = c.Ask("resizing", c.Pointer(e.From)) })
+		}
+	}
+	p.editor.After(a.At, func(c hook.Code) {
+		if old != nil {
+			c.Hook("resized", c.Object(a.At), c.Size(a.At, size), p.descriptor.address, index, old)
+		} else {
+			c.Hook("allocated", c.Object(a.At), c.Size(a.At, size), p.descriptor.address, index)
+		}
+	})
+}
+
+// allocatedAs returns the size of the block that a guard's pointer comes straight from, if that is a
+// constant and the block is registered with the guard's type.
+func (p *Program) allocatedAs(g guard) (int64, bool) {
+	base := p.m.StripCasts(g.function, g.pointer)
+	if base.Kind != ir.InstrValue || g.Offset != 0 {
+		return 0, false
+	}
+	all := p.r.Allocations()
+	at := g.function.First + ir.ID(base.N)
+	i, found := slices.BinarySearchFunc(all, at, func(a analysis.Allocation, id ir.ID) int { return int(a.At - id) })
+	if !found || all[i].Type != g.Type {
+		return 0, false
+	}
+	size, sized := p.sizeOf(all[i])
+	bytes, constant := size.Constant()
+	return bytes, sized && constant
+}
+
+// releaseBlocks ends the blocks that the runtime's own free may not see.
+func (p *Program) releaseBlocks(frame *survey.Frame, objects *objectSet) {
+	f := frame.Function
+	if g := &p.m.Globals[f.ID]; replacesDeallocator(g) && len(f.Params) > 0 {
+		block := ir.Value{Kind: ir.ParamValue, Type: f.Params[0].Type}
+		if p.editor.CanName(f, block) {
+			p.editor.Before(f.First, func(c hook.Code) { c.Hook("release", c.Address(block, 0)) })
+		}
+	}
+	for _, call := range frame.Library {
+		name := p.m.Globals[call.Callee].Name
+		for _, e := range call.Effects {
+			if e.Kind != survey.Releases || call.Indirect || !objects.meets(p.targets(e.To)) {
+				continue
+			}
+			p.editor.Before(call.At, func(c hook.Code) {
+				switch _, in := p.m.Instr(call.At); {
+				case (name == "munmap" || name == "mremap") && len(f.Args(in)) > 1:
+					c.Hook("unmapping", c.Pointer(e.To), c.Operand(call.At, 2))
+				case survey.EndsInFree(name):
+					c.Hook("freeing", c.Pointer(e.To))
+				default:
+					c.Hook("release", c.Pointer(e.To))
+				}
+			})
+		}
+	}
+}
+
+// replacesDeallocator reports whether a function is the program's own free or operator delete. Its
+// allocator then also serves libraries, whose blocks are not registered.
+func replacesDeallocator(g *ir.Global) bool {
+	isDelete := strings.HasPrefix(g.Name, "_ZdlPv") || strings.HasPrefix(g.Name, "_ZdaPv")
+	return (g.Name == "free" || isDelete) && g.Linkage != ir.LinkOnceODR
+}
+
+func (p *Program) targets(pointer survey.Pointer) *analysis.Objects {
+	f, v := pointer.Value(p.m)
+	return p.r.Pointer(f.ID, v).Objects()
+}
+
+// viewOf returns what the source declares a pointer to point into.
+func (p *Program) viewOf(pointer survey.Pointer) srctype.View {
+	f, v := pointer.Value(p.m)
+	return p.types.Values(f).View(v).Shifted(pointer.Offset)
+}
+
+// trackOverwrites follows the copies and fills that may put something else into storage that has
+// been given a type. One through a pointer with a declared type puts that type there again.
+func (p *Program) trackOverwrites(objects *objectSet) {
+	for _, frame := range p.frames {
+		for _, call := range frame.Library {
+			for _, e := range call.Effects {
+				size, overwrites := overwritten(e)
+				if !overwrites || !p.mayBeStorage(e.To, size) || !objects.meets(p.targets(e.To)) {
+					continue
+				}
+				p.editor.Before(call.At, func(c hook.Code) {
+					c.Hook("overwritten", c.Pointer(e.To), c.IfCalls(call, c.Size(call.At, size)))
+				})
+			}
+		}
+	}
+}
+
+// overwritten returns the most bytes that an effect is taken to overwrite.
+func overwritten(e survey.Effect) (survey.Size, bool) {
+	const guess = 4096
+	switch e.Kind {
+	case survey.Clears, survey.Copies, survey.Fills:
+		return e.Size, true
+	case survey.Writes:
+		return survey.Size{Factor: guess}, true
+	default:
+		return survey.Size{}, false
+	}
+}
+
+func (p *Program) mayBeStorage(pointer survey.Pointer, size survey.Size) bool {
+	view := p.viewOf(pointer)
+	if view.Outer.SaysNothing() {
+		return true
+	}
+	// Only a class keeps objects in its own bytes, as std::function does.
+	_, constant := size.Constant()
+	isCXX := view.Outer.Debug != nil && view.Outer.Debug.Identifier != ""
+	return isCXX && constant && holds(view.Outer, isStorage, maxDepth)
+}
+
+func isStorage(t *srctype.Type) bool {
+	return t.Is(srctype.Array) && t.Elem().IsByte() && t.Size >= abi.Granule
+}
+
+// holds reports whether t, or one of its members or elements at any depth, passes a test.
+func holds(t *srctype.Type, test func(*srctype.Type) bool, depth int) bool {
+	switch {
+	case t == nil || depth == 0:
+		return false
+	case test(t):
+		return true
+	case t.Kind == srctype.Array:
+		return holds(t.Elem(), test, depth-1)
+	default:
+		return slices.ContainsFunc(t.Members(), func(m srctype.Member) bool { return holds(m.Type, test, depth-1) })
+	}
+}
