@@ -1,7 +1,6 @@
 package rewrite
 
 import (
-	"fmt"
 	"strings"
 
 	llir "github.com/llir/llvm/ir"
@@ -18,55 +17,22 @@ const indent = "\n  "
 // NewCall and NewAdd, and their results get names when the code is placed.
 type Code struct {
 	*llir.Block
-	e     *Editor
-	lines []string // the instructions that were printed already
+	e *Editor
 }
 
 // Code starts a run of instructions.
 func (e *Editor) Code() *Code { return &Code{Block: llir.NewBlock(""), e: e} }
 
-// print names and prints the instructions of the block, and empties it.
-func (c *Code) print() {
-	for _, in := range c.Insts {
+// text names the results of the instructions, and returns them one to a line.
+func (c *Code) text() string {
+	lines := make([]string, len(c.Insts))
+	for i, in := range c.Insts {
 		if result, ok := in.(value.Named); ok && !types.IsVoid(result.Type()) {
 			result.SetName(c.e.Name())
 		}
-		c.lines = append(c.lines, in.LLString())
+		lines[i] = in.LLString()
 	}
-	c.Insts = nil
-}
-
-// text returns all instructions, one to a line.
-func (c *Code) text() string {
-	c.print()
-	return strings.Join(c.lines, indent)
-}
-
-// Do adds an instruction that is given as text.
-func (c *Code) Do(format string, args ...any) {
-	c.print()
-	c.lines = append(c.lines, fmt.Sprintf(format, args...))
-}
-
-// Value adds an instruction that is given as text, and returns the name of its result.
-func (c *Code) Value(format string, args ...any) string {
-	name := "%" + c.e.Name()
-	c.Do("%s = %s", name, fmt.Sprintf(format, args...))
-	return name
-}
-
-// Address returns a global variable, an alloca or the result of a call as a pointer to bytes.
-func (c *Code) Address(id ir.ID) string {
-	address := c.AddressOf(id)
-	c.print()
-	return address.Ident()
-}
-
-// Int64 returns operand i of an instruction, an unsigned integer, as an i64.
-func (c *Code) Int64(id ir.ID, i int) string {
-	integer := c.Resize(c.e.OperandValue(id, i), types.I64)
-	c.print()
-	return integer.Ident()
+	return strings.Join(lines, indent)
 }
 
 // AddressOf returns a global, an alloca or the result of a call as a pointer to bytes.

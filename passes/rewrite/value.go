@@ -52,9 +52,6 @@ func (e *Editor) PointerTo(elem types.Type) types.Type {
 	return opaquePointer
 }
 
-// Pointer is like PointerTo, for types that are given as text.
-func (e *Editor) Pointer(elem string) string { return e.PointerTo(writtenType(elem)).String() }
-
 // Null returns the null pointer to bytes.
 func (e *Editor) Null() value.Value { return e.null() }
 
@@ -75,9 +72,6 @@ func (e *Editor) ValueOf(id ir.ID) value.Value {
 	}
 }
 
-// Reference is like ValueOf, but returns text.
-func (e *Editor) Reference(id ir.ID) string { return e.ValueOf(id).String() }
-
 // OperandValue returns operand i of an instruction: an integer, or a pointer in address space 0.
 // The first operand of a call is its callee.
 func (e *Editor) OperandValue(id ir.ID, i int) value.Value {
@@ -90,9 +84,6 @@ func (e *Editor) OperandValue(id ir.ID, i int) value.Value {
 	}
 	return writtenValue{e.operandType(id, i), e.Operand(id, i)}
 }
-
-// PointerOperand is like OperandValue, but returns text.
-func (e *Editor) PointerOperand(id ir.ID, i int) string { return e.OperandValue(id, i).String() }
 
 // operandType returns the type of an operand as the file has it, without the attributes of an argument.
 func (e *Editor) operandType(id ir.ID, i int) types.Type {
@@ -118,13 +109,6 @@ func (e *Editor) calleeType(id ir.ID) types.Type {
 func (e *Editor) Operand(id ir.ID, i int) string {
 	_, bare := e.m.OperandText(id, i)
 	return e.file.Text[bare.Start:bare.End]
-}
-
-// Parameter returns parameter i of a function, a pointer in address space 0 to what is passed by
-// value, with its type.
-func (e *Editor) Parameter(f *ir.Function, i int) string {
-	name := f.ValueName(ir.Value{Kind: ir.ParamValue, N: int64(i)})
-	return e.Pointer(e.m.TypeString(f.Params[i].ByVal)) + " " + name
 }
 
 // nameOf returns the name of a global or of an instruction's result, with its sigil.
