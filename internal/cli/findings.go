@@ -119,23 +119,3 @@ func (f *findingFlags) writeBaseline(r *report.Report) error {
 	}
 	return err
 }
-
-// A reportStyle is the flags of the commands that write findings. findingFlags replaces it.
-type reportStyle struct {
-	out    *output
-	format func() string
-	all    bool
-	limit  uint16
-}
-
-// reportFlags adds --format, --all and --limit.
-func reportFlags(cmd *cobra.Command, out *output) *reportStyle {
-	s := &reportStyle{out: out, format: out.formatFlag(cmd, report.Formats()...)}
-	cmd.Flags().BoolVar(&s.all, "all", false, "show every finding, also what the language allows or the compiler made")
-	cmd.Flags().Uint16Var(&s.limit, "limit", 0, "show the strongest `N` findings in full")
-	return s
-}
-
-func (s *reportStyle) options() report.Options {
-	return report.Options{Format: s.format(), Version: version(), Color: s.out.color(), All: s.all, Limit: int(s.limit)}
-}

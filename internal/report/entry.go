@@ -32,6 +32,7 @@ type entry struct {
 	finding *typesafety.Finding
 	story   []use // the places that lead to the faulty use, in the order in which things happen there
 	sequel  []use // those that follow from it
+	reliant []use // all accesses that rely on it, if the finding is to be held against a baseline
 }
 
 // A use is a place that a finding cites.
@@ -106,6 +107,9 @@ func (r *Report) resolve(f *typesafety.Finding) *entry {
 	} else {
 		e.Affected = &f.Affected
 	}
+	if r.options.Baseline != nil && f.Guard != nil {
+		e.reliant = r.reliantAccesses(f.Guard)
+	}
 	if e.Label == "" && e.inSystemHeaders() {
 		e.Label = labelSystem
 	}
@@ -116,30 +120,27 @@ func (r *Report) resolve(f *typesafety.Finding) *entry {
 }
 
 // resolveConflict fills in the entry of a finding about two scalar accesses, or about one beyond its object.
-func (r *Report) resolveConflict(e *entry) {
+func (p *program) resolveConflict(e *entry) {
 	f := e.finding
-	a := r.use(f.A)
+	a := p.use(f.A)
 	e.Uses = []use{a}
 	e.Evidence = meetings[f.Via].name
 	if f.Site != ir.NoID {
-		e.Site = r.object(f.Site)
+		e.Site = p.object(f.Site)
 		e.story = append(e.story, use{remark: e.Site.remark, Action: "allocated"})
 	}
 	if f.Beyond {
 		e.Rule = ruleBeyond
 		e.Message = beyond(a)
 	} else {
-		b := r.use(f.B)
+		b := p.use(f.B)
 		e.Rule = ruleConflict
 		e.Message = contrast(a, b)
-		if r.run != nil {
-			e.Message = strings.Replace(e.Message, ", but also ", ", but was ", 1)
-		}
 		e.Uses = append(e.Uses, b)
 		e.story = append(e.story, use{remark: b.remark, Action: actionOrigin})
 	}
-	if r.run == nil && f.Via != analysis.ViaPointer && f.Join != ir.NoID && f.Join != f.A.At && f.Join != f.B.At {
-		e.Join = new(r.remark(f.Join, meetings[f.Via].sentence))
+	if f.Via != analysis.ViaPointer && f.Join != ir.NoID && f.Join != f.A.At && f.Join != f.B.At {
+		e.Join = new(p.remark(f.Join, meetings[f.Via].sentence))
 		e.story = append(e.story, use{remark: *e.Join, Action: "joined"})
 	}
 }

@@ -317,3 +317,18 @@ func (f fault) harmfulUses() []ir.ID {
 	}
 	return nil
 }
+
+// reliantAccesses returns the loads and stores behind a guard.
+func (p *program) reliantAccesses(guard *analysis.Guard) []use {
+	places := []ir.ID{guard.At, guard.Fault.Use}
+	for _, later := range guard.Later {
+		places = append(places, later.At)
+	}
+	var accesses []use
+	for _, at := range places {
+		if u, ok := p.access(at); ok {
+			accesses = append(accesses, u)
+		}
+	}
+	return accesses
+}

@@ -54,19 +54,34 @@ var passes = []pass{
 		return l
 	}},
 	{withoutSource: true, describe: func(_ *entry, u *use) likeness { return sameAccess(u) }},
+	{withoutSource: true, describe: func(_ *entry, u *use) likeness {
+		return likeness{place: stablePlace(u.Location), line: u.Location.Own().Line}
+	}},
 }
 
 func sameMistake(e *entry, u *use, code string) likeness {
-	l := likeness{place: stablePlace(u.Location), member: memberOf(u.Expr), rule: e.Rule, code: code}
-	for _, side := range e.sides() {
-		l.types += cmp.Or(side.SourceType, side.Type) + "\x00"
-	}
-	return l
+	return likeness{place: stablePlace(u.Location), member: memberOf(u.Expr), rule: e.Rule, types: e.typesAtOdds(), code: code}
 }
+
+// typesAtOdds returns the type that is claimed and the one that is there, as one text.
+func (e *entry) typesAtOdds() string {
+	var types []string
+	for _, side := range e.sides() {
+		types = append(types, cmp.Or(side.SourceType, side.Type))
+	}
+	return strings.Join(types, "\x00")
+}
+
+// isOfScalars reports whether e is about accesses alone, and not about a guard.
+func (e *entry) isOfScalars() bool { return e.Rule == ruleConflict || e.Rule == ruleBeyond }
 
 // sameAccess leaves out the rule and the source types, which the first release did not have.
 func sameAccess(u *use) likeness {
-	return likeness{place: stablePlace(u.Location), member: memberOf(u.Expr), types: u.Type}
+	l := likeness{place: stablePlace(u.Location), member: memberOf(u.Expr), types: u.Type}
+	if u.Type == "" { // nothing is accessed there, so only the same claim is alike
+		l.types = cmp.Or(u.SourceType, u.Message)
+	}
+	return l
 }
 
 var firstSelection = regexp.MustCompile(`->|\.`)
@@ -98,41 +113,59 @@ func (b *Baseline) match(today []*entry) (isKnown map[*entry]bool, fixed []*entr
 func (p pass) pair(stored, today []*entry, paired map[*entry]bool) {
 	candidates := map[likeness][]*entry{}
 	for _, old := range stored {
-		for _, l := range p.likenesses(old) {
+		for _, l := range p.likenesses(old, storedPlaces(old)) {
 			candidates[l] = append(candidates[l], old)
 		}
 	}
 	for _, e := range today {
-		if paired[e] || !p.applies(e) {
-			continue
-		}
-		alike := candidates[p.describe(e, &e.Uses[0])]
-		i := slices.IndexFunc(alike, func(old *entry) bool { return !paired[old] && p.mayPair(old, e) })
-		if i >= 0 {
-			paired[e] = true
-			paired[alike[i]] = true
+		for _, l := range p.likenesses(e, slices.Concat(e.Uses[:1], e.reliant)) {
+			i := slices.IndexFunc(candidates[l], func(old *entry) bool { return !paired[old] && p.mayPair(old, e) })
+			if i >= 0 && !paired[e] {
+				paired[e] = true
+				paired[candidates[l][i]] = true
+			}
 		}
 	}
 }
 
-func (p pass) applies(e *entry) bool { return p.withoutSource || e.Statement != nil }
-
-// likenesses describes a stored finding. The first release put either access of a conflict first,
-// so where it may have written the finding, both are tried.
-func (p pass) likenesses(old *entry) []likeness {
-	if !p.applies(old) {
-		return nil
+// likenesses describes a finding by its statement or, without the source, by each of some places.
+func (p pass) likenesses(e *entry, places []use) []likeness {
+	if !p.withoutSource {
+		if e.Statement == nil {
+			return nil
+		}
+		places = e.Uses[:1]
 	}
-	all := []likeness{p.describe(old, &old.Uses[0])}
-	if old.Statement == nil && old.Rule == ruleConflict && len(old.Uses) > 1 {
-		all = append(all, p.describe(old, &old.Uses[1]))
+	var all []likeness
+	for i := range places {
+		all = append(all, p.describe(e, &places[i]))
 	}
 	return all
+}
+
+// storedPlaces returns where the mistake behind a stored finding may be. The first release knew
+// only conflicts between accesses. It put either of the two first, and a cast that is blamed today
+// may be the call that it named as their join, or the allocation that was too small.
+func storedPlaces(old *entry) []use {
+	if !old.isOfScalars() {
+		return old.Uses[:1]
+	}
+	places := slices.Clone(old.Uses)
+	if old.Join != nil {
+		places = append(places, use{remark: *old.Join})
+	}
+	if old.Site != nil && old.Rule == ruleBeyond {
+		places = append(places, use{remark: old.Site.remark})
+	}
+	return places
 }
 
 func (p pass) mayPair(old, e *entry) bool {
 	// Nobody was shown a labelled finding. If it has lost its label, something has gone wrong since.
 	if old.Label != "" && e.Label == "" {
+		return false
+	}
+	if !old.isOfScalars() && (old.Rule != e.Rule || old.typesAtOdds() != e.typesAtOdds()) {
 		return false
 	}
 	// Findings whose statements differ are two, however alike the rest is.

@@ -67,7 +67,7 @@ func Static(verdicts *typesafety.Report, options Options) *Report {
 	return r
 }
 
-// OfRun returns the report of a run. Of findings that have the same source positions and types,
+// OfRun returns the report of a run. Of findings that have the same place in the source and the same types,
 // it keeps the first.
 func OfRun(names *source.Names, run Run, options Options) *Report {
 	r := &Report{program: newProgram(names, nil), options: options, run: &run}

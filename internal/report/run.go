@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
 )
 
@@ -79,20 +78,14 @@ func (r *Run) figures() []Count {
 	return append(slices.Clone(r.Counts), unknown)
 }
 
-// distinct drops the findings that differ from an earlier one only in the IR. Inlining and
-// templates make many instructions of one place in the source.
+// distinct keeps one finding for each faulty place in the source and pair of types. Inlining and
+// templates make many instructions of one place, and objects from many sites may arrive at it.
 func (p *program) distinct(findings []*typesafety.Finding) []*typesafety.Finding {
-	type key struct{ a, b, typeA, typeB string }
-	place := func(id ir.ID) string {
-		if id == ir.NoID {
-			return ""
-		}
-		return p.names.Locate(id).Own().String()
-	}
+	type key struct{ place, claimed, actual string }
 	var kept []*typesafety.Finding
 	seen := map[key]bool{}
 	for _, f := range findings {
-		k := key{place(f.A.At), place(f.B.At), f.A.Type, f.B.Type}
+		k := key{place: p.names.Locate(f.A.At).Own().String(), claimed: f.A.Type, actual: f.B.Type}
 		if !seen[k] {
 			seen[k] = true
 			kept = append(kept, f)

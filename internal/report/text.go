@@ -117,9 +117,6 @@ func (t *textReport) printFindings() {
 
 func (t *textReport) printEntry(e *entry) {
 	tags := []string{e.Rule}
-	if t.report.run != nil && e.Rule == ruleConflict {
-		tags[0] = e.Evidence
-	}
 	if e.Label != "" {
 		tags = append(tags, e.Label)
 	}
