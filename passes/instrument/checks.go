@@ -97,6 +97,9 @@ func (p *Program) classify(source *analysis.Guard) guard {
 	if isSlot {
 		g.pointer = f.Operands(in)[0]
 	}
+	if g.Kind == analysis.CastGuard && g.Used && !g.Fresh {
+		g = p.atAccess(g)
+	}
 	if g.Type == nil && g.Fault != nil {
 		g = p.instance(g)
 	}
@@ -126,6 +129,28 @@ func (p *Program) classify(source *analysis.Guard) guard {
 		g.method = byType
 	}
 	return g
+}
+
+// atAccess returns a guard that tests the very element that is read or written. The pointer may have
+// moved since the cast, as in "header = block; header--; header->size".
+func (p *Program) atAccess(g guard) guard {
+	f, in := p.m.Instr(g.At)
+	address, t, isAccess := f.Accessed(in)
+	if !isAccess {
+		return g
+	}
+	moved := *g.Guard
+	moved.Pointer = address
+	view := p.types.Values(f).View(address)
+	switch {
+	case g.Type.IsScalar() && srctype.ScalarOf(p.m.Type(t)).Matches(g.Type):
+		moved.Offset = 0
+	case view.Outer == g.Type && p.m.Decompose(f, address).Stride == 0 && view.Offset >= 0:
+		moved.Offset = -view.Offset
+	default:
+		return g
+	}
+	return guard{Guard: &moved, function: f, pointer: address}
 }
 
 // instance returns the guard for the one format or datatype, among those that callers pass, for which

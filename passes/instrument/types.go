@@ -315,6 +315,8 @@ func verdictAround(t, claimed *srctype.Type) abi.Verdict {
 	}
 	fit := srctype.Fits(claimed, 0, t)
 	switch {
+	case t.IsByte() && !fit.Wrong(): // a byte that stands in for a struct, of which only the first is read
+		return abi.Untyped
 	case fit == srctype.Storage:
 		return abi.Holds
 	case fit.Wrong(), t.IsPolymorphic() && claimed.DerivesFrom(t): // its constructor has settled its class

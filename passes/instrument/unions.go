@@ -180,7 +180,8 @@ func (p *Program) trackUnions(u *unionPlan) {
 	for _, w := range p.r.UnionWrites() {
 		f, in := p.m.Instr(w.At)
 		// Of those that get a member's address, only a constructor is sure to write it.
-		if w.Lent && !(in.Op.IsCall() && p.isConstructor(f, in)) {
+		mayNotWrite := w.Lent && (!in.Op.IsCall() || !p.isConstructor(f, in))
+		if mayNotWrite || p.zeroes(f, in, w.Union) {
 			w.Member = -1
 		}
 		needed := u.tracked[w.Union] && u.holders.meets(u.targetsOf(w)) && p.editor.CanName(f, w.Pointer)
@@ -203,6 +204,16 @@ func (p *Program) trackUnions(u *unionPlan) {
 			p.descriptor.setMember(c, c.Address(w.Pointer, w.Offset), alignmentOf(w.Union), writer)
 		})
 	}
+}
+
+// zeroes reports whether an instruction clears a whole union. That is how C code sets each of its
+// members to nothing, whichever it names.
+func (p *Program) zeroes(f *ir.Function, in *ir.Instr, union *srctype.Type) bool {
+	if in.Op != ir.OpStore {
+		return false
+	}
+	stored := f.Operands(in)[0]
+	return stored.IsZero() && p.m.Type(stored.Type).StoreSize >= union.Size
 }
 
 // noWriter makes the member of a union unknown.

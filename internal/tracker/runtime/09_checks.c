@@ -189,12 +189,21 @@ static int touches_only_member(const struct attempt *a) {
   return c->member_claim && verdict_at(a, a->address + c->member_offset, c->member_claim) == FITS;
 }
 
+// is_open_end reports whether a place lies in the array that a struct ends in. Other things are often
+// put behind its last element.
+static int is_open_end(struct place p) {
+  const struct type *t = type_of(p.layout);
+  const struct part *last = &p.layout->module->parts[t->first_part + t->part_count - 1];
+  return t->flags & FLEXIBLE && last->offset > 0 && p.offset >= last->offset;
+}
+
 // excuse reports whether a claim that does not fit is still no fault.
 static int excuse(struct attempt *a, struct exception e) {
   if (e.verdict == EXTENDS && extend(a))
     return 1;
   // A large object is not known to be nested, since its cells are not written.
-  if (e.verdict == HOLDS && (a->place.layout->flags & NESTED || a->claim->size >= LARGE)) {
+  int may_be_held = e.verdict == HOLDS && (a->place.layout->flags & NESTED || a->claim->size >= LARGE);
+  if (may_be_held || is_open_end(a->place)) {
     pass_untyped(a);
     return 1;
   }

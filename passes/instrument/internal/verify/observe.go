@@ -174,6 +174,9 @@ func (o *observer) keptCodes(access ir.ID, stored ir.Value, size int64) value.Va
 	if stored.Kind == ir.InstrValue {
 		load = o.f.First + ir.ID(stored.N)
 	}
+	if o.f.Instrs[load-o.f.First].Op != ir.OpLoad {
+		return nil
+	}
 	if _, _, tracked := o.accessed(load); tracked && o.fetched[load] == nil {
 		o.fetched[load] = o.Scratch(o.f, size)
 	}
