@@ -31,9 +31,10 @@ func (r *Result) ModRef(at ir.ID, p Pointer) (mod, ref bool) {
 		}
 	}
 	if fn.Body.Instrs[at-fn.Body.First].Op.IsCall() {
+		isKept := r.isKept(p)
 		cloned, ok := r.clonedEffects(fn, at, p)
-		if !ok {
-			cloned = r.calleeEffects(at, p)
+		if !ok || isKept {
+			cloned = r.calleeEffects(at, p, isKept || p.escapes())
 		}
 		flags |= cloned
 	}
@@ -59,14 +60,7 @@ func variableEffect(fn *solve.Function, at ir.ID, p Pointer) Flags {
 
 // effects yields the objects that an operation reads or writes itself.
 func (r *Result) effects(fn *solve.Function, op *lower.Op) iter.Seq2[Pointer, Flags] {
-	at := func(address lower.Pointer) Pointer {
-		p := Pointer{result: r}
-		p.addRefs(fn, address)
-		for i := range p.homes {
-			p.homes[i].Offsets = memory.Anywhere
-		}
-		return p
-	}
+	at := func(address lower.Pointer) Pointer { return r.objectsAt(fn, address) }
 	return func(yield func(Pointer, Flags) bool) {
 		switch {
 		case op.Kind == lower.Load:
@@ -83,10 +77,35 @@ func (r *Result) effects(fn *solve.Function, op *lower.Op) iter.Seq2[Pointer, Fl
 	}
 }
 
-// calleeEffects returns what all functions that a call may run, directly or not, do to the objects of p.
-func (r *Result) calleeEffects(at ir.ID, p Pointer) (flags Flags) {
+// isKept reports whether a library may hold on to one of the objects of p.
+func (r *Result) isKept(p Pointer) bool {
 	objects := p.Objects()
-	escapes := p.escapes()
+	for c := range r.solution.AllComponents {
+		for _, fn := range c.Functions {
+			for i := range fn.Ops {
+				if op := &fn.Ops[i]; op.Kind == lower.Keep && r.mayShare(objects, r.objectsAt(fn, op.Address).Objects()) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// objectsAt returns a pointer to anywhere in the objects of an address.
+func (r *Result) objectsAt(fn *solve.Function, address lower.Pointer) Pointer {
+	p := Pointer{result: r}
+	p.addRefs(fn, address)
+	for i := range p.homes {
+		p.homes[i].Offsets = memory.Anywhere
+	}
+	return p
+}
+
+// calleeEffects returns what all functions that a call may run, directly or not, do to the objects of p.
+// With escapes, any library function may have their address.
+func (r *Result) calleeEffects(at ir.ID, p Pointer, escapes bool) (flags Flags) {
+	objects := p.Objects()
 	visited := map[ir.ID]bool{}
 	calls := []ir.ID{at}
 	for next := 0; next < len(calls) && flags != readAndModified; next++ {

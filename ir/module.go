@@ -32,6 +32,8 @@ type File struct {
 	Typed  bool   // it uses typed pointers
 	Asm    bool   // it has module-level assembly
 
+	Assembly []string // the lines of that assembly
+
 	base  uint32 // the length of the files before it
 	nodes nodeIndex
 }

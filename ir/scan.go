@@ -115,8 +115,9 @@ func (s *scanner) directive() {
 		s.unit.file.Source = s.takeString()
 	case s.acceptWord("module"):
 		s.expectWord("asm")
-		if strings.TrimSpace(s.takeString()) != "" {
+		if line := s.takeString(); strings.TrimSpace(line) != "" {
 			s.unit.file.Asm = true
+			s.unit.file.Assembly = append(s.unit.file.Assembly, line)
 		}
 	case s.word.role&startsEntity != 0:
 		s.next()

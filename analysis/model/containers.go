@@ -15,7 +15,7 @@ import (
 // Otherwise every object that holds a string would be merged with all the string's buffers.
 type Container struct {
 	Name    string // of its struct in the IR, without the number that tells instances apart
-	Mangled string // the start of its name in TBAA tags
+	Mangled string // its name in TBAA tags, with * for the arguments of its template
 	Parts   []Part
 }
 
@@ -25,6 +25,7 @@ type Container struct {
 // state of its own adds members at the start.
 type Part struct {
 	FromEnd int   // 1 for the last member of the class
+	Behind  int64 // it starts so many pointers behind that member
 	Words   int64 // its size is so many pointers
 	Bytes   int64 // plus so many bytes
 }
@@ -33,8 +34,13 @@ type Part struct {
 var containers = []Container{
 	{
 		Name:    "class.std::__cxx11::basic_string",
-		Mangled: "_ZTSNSt7__cxx1112basic_stringI",
+		Mangled: "_ZTSNSt7__cxx1112basic_stringI*EE",
 		Parts:   []Part{{FromEnd: 1, Bytes: 16}}, // _M_local_buf
+	},
+	{
+		// The first member of a string. Its constructor names this before it names the string.
+		Mangled: "_ZTSNSt7__cxx1112basic_stringI*E12_Alloc_hiderE",
+		Parts:   []Part{{FromEnd: 1, Behind: 2, Bytes: 16}},
 	},
 	{
 		Name:    "struct.std::_Rb_tree_header",
@@ -43,7 +49,7 @@ var containers = []Container{
 	},
 	{
 		Name:    "class.std::_Hashtable",
-		Mangled: "_ZTSSt10_HashtableI",
+		Mangled: "_ZTSSt10_HashtableI*",
 		Parts:   []Part{{FromEnd: 4, Words: 1}, {FromEnd: 1, Words: 1}}, // _M_before_begin, _M_single_bucket
 	},
 }
@@ -53,10 +59,13 @@ func (p Part) Size(layout *ir.Layout) int64 { return p.Words*layout.PointerSize 
 
 // ContainerNamed returns the container that a struct of the IR or a TBAA type stands for, or nil.
 func ContainerNamed(name string) *Container {
+	if name == "" {
+		return nil
+	}
 	for i := range containers {
 		c := &containers[i]
 		instance, isNamed := strings.CutPrefix(name, c.Name)
-		if isNamed && (instance == "" || instance[0] == '.') || strings.HasPrefix(name, c.Mangled) {
+		if isNamed && c.Name != "" && (instance == "" || instance[0] == '.') || matches(c.Mangled, name) {
 			return c
 		}
 	}

@@ -33,6 +33,7 @@ const (
 	Buffer                    // buffer P: P is a message buffer that a run-time tracker may look up
 	Address                   // address P: a derived datatype may be built from the address P
 	Load                      // loads: the function loads code
+	Keep                      // keep P: the library holds on to P, and may read and write it in any later call
 )
 
 // An Effect is one statement of a model.
@@ -43,7 +44,21 @@ type Effect struct {
 	Type  string // Read and Write: i8, i16, i32, i64, i128, half, float, double, fp80, fp128, ptr or word
 	Index int
 	Scan  bool // Format and VFormat: scanf rather than printf
+
+	// If is nil unless the effect needs an argument to pass a test. A reader of the model may ignore
+	// it, since any effect only may happen.
+	If *Condition
 }
+
+// A Condition tests an integer argument, as in "if $4 != -1".
+type Condition struct {
+	Arg   int
+	Equal bool // the argument must equal Value; otherwise it must differ
+	Value int64
+}
+
+// Allows reports whether an argument with the value n passes the test.
+func (c *Condition) Allows(n int64) bool { return (n == c.Value) == c.Equal }
 
 // ExprKind tells which fields of an [Expr] apply.
 type ExprKind uint8

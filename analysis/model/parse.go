@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -27,7 +28,11 @@ func parse(e *entry, t *Table) (*Model, error) {
 		return nil, p.err
 	}
 	for p.token != "" {
+		first := len(p.model.Effects)
 		p.effect()
+		if p.accept("if") {
+			p.restrict(p.model.Effects[first:])
+		}
 		if p.token != "" && p.token != ";" {
 			p.expected("the end of the effect")
 		}
@@ -42,6 +47,31 @@ func parse(e *entry, t *Table) (*Model, error) {
 func (p *parser) separators() {
 	for p.token == ";" {
 		p.next()
+	}
+}
+
+// restrict reads a condition, behind the keyword, and puts it on some effects.
+func (p *parser) restrict(effects []Effect) {
+	condition := &Condition{Arg: p.argument("")}
+	condition.Equal = p.accept("=")
+	if !condition.Equal && !p.accept("!") {
+		p.expected(`"==" or "!="`)
+	}
+	p.expect("=")
+	sign := int64(1)
+	if p.accept("-") {
+		sign = -1
+	}
+	n, err := strconv.ParseInt(p.token, 10, 64)
+	if err != nil {
+		p.expected("a whole number")
+	}
+	p.next()
+	condition.Value = sign * n
+	for i := range effects {
+		if effects[i].Kind != Bind {
+			effects[i].If = condition
+		}
 	}
 }
 
@@ -88,6 +118,7 @@ var verbs = []struct {
 	{name: "return", kind: Return},
 	{name: "free", kind: Free},
 	{name: "escape", kind: Escape},
+	{name: "keep", kind: Keep},
 	{name: "buffer", kind: Buffer},
 	{name: "address", kind: Address},
 	{name: "fill", kind: Fill},

@@ -49,7 +49,10 @@ func (p *parser) actual() actual {
 }
 
 func (x *expansion) effect(e Effect) Effect {
-	e.P, e.Q, e.N = x.expr(e.P), x.expr(e.Q), x.scale(e.N)
+	e.P = x.expr(e.P)
+	e.Q = x.expr(e.Q)
+	e.N = x.scale(e.N)
+	e.If = x.condition(e.If)
 	switch e.Kind {
 	case Bind:
 		e.Index += x.shift
@@ -58,6 +61,14 @@ func (x *expansion) effect(e Effect) Effect {
 	default:
 	}
 	return e
+}
+
+// condition returns the test of the argument that is passed, or nil if something else is passed.
+func (x *expansion) condition(old *Condition) *Condition {
+	if old == nil || x.passed(old.Arg).pointer.Kind != Arg {
+		return nil
+	}
+	return &Condition{Arg: x.passed(old.Arg).pointer.Index, Equal: old.Equal, Value: old.Value}
 }
 
 func (x *expansion) expr(old *Expr) *Expr {

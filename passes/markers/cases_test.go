@@ -21,12 +21,13 @@ import (
 
 const testdata = "../../testdata"
 
-// Each release and each level comes once with debug types and once without. All builds have lines.
+// Each release and each level comes with debug types and without. All builds have lines.
 var builds = [][]string{
 	{"clang-14", "-O0", "-gline-tables-only"},
 	{"clang-14", "-O2", "-g"},
 	{"clang-22", "-O0", "-g"},
 	{"clang-22", "-O2", "-gline-tables-only"},
+	{"clang-22", "-O2", "-g"},
 }
 
 // The programs in testdata/targets are built for each of these.
@@ -35,10 +36,33 @@ var targets = []string{
 	"powerpc-linux-gnu", "s390x-linux-gnu", "x86_64-windows-msvc", "wasm32",
 }
 
-var modes = map[string]analysis.Options{
-	"open":          {},
-	"whole-program": {WholeProgram: true},
-	"no bounds":     {NoBounds: true},
+// A mode is one way to analyse each program.
+type mode struct {
+	name    string
+	options analysis.Options
+	precise bool // NOALIAS and TYPESAFE must hold too
+}
+
+var modes = []mode{
+	{"one unit", analysis.Options{}, false},
+	{"linked", analysis.Options{Linked: true}, true},
+	{"whole program", analysis.Options{WholeProgram: true}, true},
+	{"no bounds", analysis.Options{Linked: true, NoBounds: true}, false},
+	{"tiny limits", analysis.Options{Linked: true, Limits: &analysis.Limits{}}, false},
+}
+
+// suits reports whether the markers of a program with some "mode" directive hold in m.
+func (m mode) suits(directive string) bool {
+	switch directive {
+	case "whole-program":
+		return m.options.WholeProgram
+	case "open":
+		return !m.options.WholeProgram
+	case "unit":
+		return !m.options.WholeProgram && !m.options.Linked
+	default:
+		return true
+	}
 }
 
 // A program is one file of testdata, whose README describes the directives.
@@ -93,7 +117,7 @@ func (p program) compilations(t *testing.T) map[string]string {
 		texts[name] = testenv.Compile(t, build[0], p.path, p.flags(slices.Concat(build[1:], more)...)...)
 	}
 	for _, build := range builds {
-		name := build[0] + " " + build[1]
+		name := strings.Join(build, " ")
 		if filepath.Base(filepath.Dir(p.path)) != "targets" {
 			compile(name, build)
 			continue
@@ -118,26 +142,25 @@ func (p program) failures(t *testing.T, build, text string, failed map[claim][]s
 	if err != nil {
 		t.Fatalf("%s: %v", build, err)
 	}
-	names, only := source.New(m), p.directive("mode")
-	for _, mode := range slices.Sorted(maps.Keys(modes)) {
-		options := modes[mode]
-		if only != "" && modes[only].WholeProgram != options.WholeProgram {
+	names := source.New(m)
+	for _, mode := range modes {
+		if !mode.suits(p.directive("mode")) {
 			continue
 		}
-		result, err := analysis.Analyze(t.Context(), m, options)
+		result, err := analysis.Analyze(t.Context(), m, mode.options)
 		if err == nil {
 			err = result.Check()
 		}
 		if err != nil {
-			t.Fatalf("%s, %s: %v", build, mode, err)
+			t.Fatalf("%s, %s: %v", build, mode.name, err)
 		}
 		assertions, err := markers.Check(result)
 		if err != nil || len(assertions) == 0 {
-			t.Fatalf("%s, %s: %d markers, error %v", build, mode, len(assertions), err)
+			t.Fatalf("%s, %s: %d markers, error %v", build, mode.name, len(assertions), err)
 		}
 		for _, a := range assertions {
-			if c := (claim{names.Locate(a.At).Line, a.Kind}); !a.Holds && (c.isSoundness() || !options.NoBounds) {
-				failed[c] = append(failed[c], fmt.Sprintf("%s (%s)", build, mode))
+			if c := (claim{names.Locate(a.At).Line, a.Kind}); !a.Holds && (c.isSoundness() || mode.precise) {
+				failed[c] = append(failed[c], fmt.Sprintf("%s (%s)", build, mode.name))
 			}
 		}
 	}
@@ -149,7 +172,8 @@ var imprecise = regexp.MustCompile(`(//|;) imprecise: `)
 
 func TestMarkersHold(t *testing.T) {
 	eachProgram(t, func(t *testing.T, p program) {
-		failed, texts := map[claim][]string{}, p.compilations(t)
+		failed := map[claim][]string{}
+		texts := p.compilations(t)
 		for _, build := range slices.Sorted(maps.Keys(texts)) {
 			p.failures(t, build, texts[build], failed)
 		}

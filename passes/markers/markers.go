@@ -11,7 +11,6 @@ package markers
 import (
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/ir"
-	"github.com/dsa-analysis/dsa/passes/source"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
 )
 
@@ -42,7 +41,7 @@ func Check(r *analysis.Result) ([]Assertion, error) {
 			if !in.Op.IsCall() {
 				continue
 			}
-			callee := source.Decompose(m, f, f.Callee(in)).Base
+			callee := m.StripCasts(f, f.Callee(in))
 			kind, ok := kinds[ir.ID(callee.N)]
 			if !ok || callee.Kind != ir.GlobalValue {
 				continue

@@ -150,7 +150,7 @@ func TestHalo(t *testing.T) {
 		t.Run(file, func(t *testing.T) {
 			t.Parallel()
 			text := testenv.Read(t, "testdata/typeart/"+file)
-			r := mustPrune(t, text, prune.Builtin("typeart"), analysis.Options{})
+			r := mustPrune(t, text, prune.Builtin("typeart"), analysis.Options{Linked: true})
 			if needed, idle := counts(r.output); needed != 4 || idle != 0 {
 				t.Errorf("%d needed and %d idle arrays stay registered, want 4 and 0", needed, idle)
 			}

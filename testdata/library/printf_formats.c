@@ -11,8 +11,8 @@ int main(void) {
   snprintf(out, sizeof out, "%% %*.*s", 1, 2, (char *)&after_star);
   snprintf(out, sizeof out, "%p", (void *)&only_address);
   USE(int, &as_text), USE(int, &by_position), USE(int, &after_star), USE(int, &only_address), USE(float, &counted);
-  TYPESAFE(text);
-  TYPESAFE(&only_address); // imprecise: an exposed object escapes, even if nothing forges an address
+  TYPESAFE(text); // imprecise: an optimiser writes the characters as one wide integer
+  TYPESAFE(&only_address); // imprecise: a format that numbers its arguments lets pointers escape, so one may be forged
   TYPEUNSAFE(&as_text);
   TYPEUNSAFE(&by_position);
   TYPEUNSAFE(&after_star);

@@ -15,6 +15,6 @@ int main(int argc, char **argv) {
   strsep(&rest, ":");
   MAYALIAS(rest, e + 2);
   NOALIAS(end, a);
-  TYPESAFE(a);
-  TYPESAFE(d);
+  TYPESAFE(a); // imprecise: an optimiser writes the characters as one wide integer
+  TYPESAFE(d); // imprecise: an optimiser writes the characters as one wide integer
 }

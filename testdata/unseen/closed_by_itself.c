@@ -1,4 +1,4 @@
-/* A module with main that needs only known libraries is whole, even if some have no model. */
+/* A linked program with main that needs only known libraries is whole, even if some have no model. */
 #include <stdio.h>
 #include <sys/ioctl.h>
 #include "../markers.h"

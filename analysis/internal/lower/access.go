@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"strings"
+
 	"github.com/dsa-analysis/dsa/dsgraph/memory"
 	"github.com/dsa-analysis/dsa/ir"
 )
@@ -44,24 +46,28 @@ func (l *lowerer) read(v ir.Value, leaves []leaf, address []Ref, typed bool) {
 		if !typed {
 			scalar.Type = memory.Untyped
 		}
-		traits := Exact
-		if l.exposes(v, scalar) {
-			traits |= Exposes
-		}
 		result := NoRoot
 		if scalar.carries && l.has(v, followed) {
 			result = l.ownRoot(v, scalar.lane).Root
 		}
-		l.out.emitLoad(address, scalar.Bytes, traits, result)
+		l.out.emitLoad(address, scalar.Bytes, Exact|l.exposure(v, scalar), result)
 	}
 }
 
-// exposes reports whether a scalar that v loads is a number that leaves the function.
-func (l *lowerer) exposes(v ir.Value, scalar leaf) bool {
-	if scalar.carries {
-		return scalar.Type != memory.Pointer && l.has(v, addressesLeave)
+// exposure returns the traits that say whether a scalar that v loads goes where it is not followed.
+func (l *lowerer) exposure(v ir.Value, scalar leaf) Traits {
+	switch {
+	case scalar.Type == memory.Pointer:
+		return 0
+	case scalar.carries && l.has(v, addressesLeave):
+		return Exposes
+	case scalar.carries && l.has(v, digitsLeave):
+		return Exposes | Digits
+	case !scalar.carries && (l.has(v, numbersLeave) || l.is(v, computedWith|typesVariable)):
+		return Exposes | Digits // any use of a piece of an address can pass it on, even as an index
+	default:
+		return 0
 	}
-	return l.has(v, numbersLeave)
 }
 
 func (l *lowerer) store(v, address ir.Value) {
@@ -95,11 +101,8 @@ func (l *lowerer) write(v ir.Value, address []Ref, at memory.Offsets, typed bool
 	}
 	for _, scalar := range l.shapeOf(v).leaves {
 		scalar.Offsets = scalar.Add(at)
-		switch {
-		case !typed || isBlank(v) || writing == Initial && v.Kind == ir.IntValue:
+		if !typed || isBlank(v) {
 			scalar.Type = memory.Untyped
-		case v.Kind == ir.IntValue:
-			scalar.Type = memory.Bits
 		}
 		switch {
 		case scalar.carries:
@@ -124,7 +127,11 @@ func (l *lowerer) writeTraits() Traits {
 func (l *lowerer) writeParts(v ir.Value, x ir.Expr, address []Ref, at memory.Offsets) {
 	t := l.Module.Type(v.Type)
 	isStruct := t.Kind == ir.TypeStruct
-	if x.Op == ir.OpString || !isStruct && l.shapes.elementStep(t) == 0 {
+	if x.Op == ir.OpString {
+		l.writeString(l.Module.Const(v).Bytes(), address, at)
+		return
+	}
+	if !isStruct && l.shapes.elementStep(t) == 0 {
 		l.out.emitStore(address, untyped(max(t.StoreSize, 1)), l.writeTraits()&^Exact, nil)
 		return
 	}
@@ -137,6 +144,20 @@ func (l *lowerer) writeParts(v ir.Value, x ir.Expr, address []Ref, at memory.Off
 		}
 		l.write(part, address, at.Add(offsets), true)
 	}
+}
+
+// writeString is write for a constant array of characters. The zeros at its end have no type.
+func (l *lowerer) writeString(text string, address []Ref, at memory.Offsets) {
+	traits := l.writeTraits() &^ Exact
+	all := untyped(int64(len(text)))
+	all.Offsets = at
+	l.out.emitStore(address, all, traits, nil)
+
+	characters := all
+	characters.Size = memory.Size(int64(len(strings.TrimRight(text, "\x00"))))
+	characters.Type = memory.Int(8)
+	characters.Width = 1
+	l.out.emitStore(address, characters, traits, nil)
 }
 
 // isLongTable reports whether a constant array has too many elements to keep them apart. Tables of

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/dsa-analysis/dsa/ir"
 )
 
@@ -13,7 +15,9 @@ func (l *lowerer) call(v ir.Value, in *ir.Instr) {
 		l.unseen(ir.Value{}, l.body.Bundles(in), UnknownInstr)
 	}
 	if called.Kind == ir.AsmValue {
+		l.out.draft.CallsUnseen = true
 		l.unseen(v, args, Assembly)
+		l.escapeNamed(l.Module.Assembly(l.out.at))
 		return
 	}
 	if callee == ir.NoID {
@@ -36,6 +40,7 @@ func (l *lowerer) call(v ir.Value, in *ir.Instr) {
 		}
 		l.out.emitCall(call)
 	case !l.intrinsic(g.Name, v, args):
+		l.out.draft.CallsUnseen = true
 		l.unseen(v, args, UnseenCall)
 	}
 }
@@ -56,7 +61,7 @@ func (l *lowerer) callSite(v ir.Value, in *ir.Instr, named int) CallSite {
 		ReturnsPointer: l.Module.Type(v.Type).Kind == ir.TypePointer,
 	}
 	for i, arg := range args {
-		refs := l.anyLane(arg)
+		refs := l.passed(arg, args)
 		if byValue := l.body.ByVal(in, i); i >= named && byValue != ir.NoType {
 			// The callee finds the contents among its variadic arguments or, on some targets, their address.
 			contents := l.out.loadAddresses(refs, untyped(max(l.Module.Type(byValue).Size, 1)))
@@ -68,6 +73,25 @@ func (l *lowerer) callSite(v ir.Value, in *ir.Instr, named int) CallSite {
 		call.Args[i] = rest
 	}
 	return call
+}
+
+// passed returns the refs of one of the arguments of a call. A pointer into a member array loses its
+// bound if it comes with a length that the array does not have:
+//
+//	clear(s->name, sizeof *s - offsetof(struct user, name));
+func (l *lowerer) passed(arg ir.Value, args []ir.Value) []Ref {
+	refs := l.anyLane(arg)
+	if len(args) == 1 || !slices.ContainsFunc(refs, Ref.Bounded) {
+		return refs
+	}
+	length := l.longestLength(args) * l.elementSize(arg)
+	refs = slices.Clone(refs)
+	for i, r := range refs {
+		if r.Bounded() && r.Exact() && length > 0 {
+			refs[i] = l.leave(r, length)
+		}
+	}
+	return refs
 }
 
 // pointerToEach returns a list with one pointer for each ref.
@@ -91,6 +115,7 @@ func (l *lowerer) lowerStandIn(id ir.ID) *Function {
 	case symbol.Model == nil:
 		// The call may expect any result, whatever the declaration says.
 		f.ResultLanes = max(l.limits.Lanes, 1)
+		f.CallsUnseen = true
 		l.escapeSignature(UnseenCall)
 	default:
 		result := l.shapes.of(t.Elem)

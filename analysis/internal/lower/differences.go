@@ -150,6 +150,32 @@ func followsDistance(r Ref) bool {
 	return r.Root != Computed && !r.Bounded() && (r.Base.Lo == 0 || !r.Base.Exact())
 }
 
+// acrossDistance returns the refs that a GEP may get besides its own, if it adds a distance to a
+// pointer into a member array: in "array + (p - array)", p may point anywhere.
+func (e *evaluator) acrossDistance(base []Ref, gep ir.Expr) (others []Ref) {
+	if !slices.ContainsFunc(base, Ref.Bounded) {
+		return nil
+	}
+	d, ok := e.distanceIn(gep)
+	if !ok {
+		return nil
+	}
+	var ends []Ref
+	for _, pointer := range d.pointers {
+		ends = e.appendAll(ends, pointer)
+	}
+	isBase := func(end Ref) bool {
+		return slices.ContainsFunc(base, func(r Ref) bool { return r.Bounded() && r.Root == end.Root })
+	}
+	if !slices.ContainsFunc(ends, isBase) {
+		return nil
+	}
+	for _, end := range slices.DeleteFunc(ends, isBase) {
+		others = append(others, end.add(anywhere))
+	}
+	return others
+}
+
 // relateDistance relates the base of a GEP to the addresses in its index.
 func (l *lowerer) relateDistance(gep ir.Value) {
 	x, _ := l.expr(gep)

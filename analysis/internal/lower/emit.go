@@ -73,6 +73,20 @@ func (e *emitter) mark(r Ref, traits RootTraits) {
 	}
 }
 
+// goBack notes that the function moves a pointer to some bytes before the root of a ref.
+func (e *emitter) goBack(r Ref, bytes int64) {
+	root := &e.draft.Roots[r.Root]
+	root.Back = max(root.Back, memory.Size(bytes))
+}
+
+// goAhead notes that the function means to use some bytes behind the root of a ref.
+func (e *emitter) goAhead(r Ref, bytes int64) {
+	if !r.IsComputed() {
+		root := &e.draft.Roots[r.Root]
+		root.Ahead = max(root.Ahead, memory.Size(bytes))
+	}
+}
+
 // pointer stores some refs. Most lists are stored many times in a row, and then share one entry.
 func (e *emitter) pointer(refs []Ref) Pointer {
 	if len(refs) == 0 {
@@ -147,6 +161,13 @@ func (e *emitter) copyBytes(to, from []Ref, size int64) {
 	}
 }
 
+// emitAt adds an operation that has only an address.
+func (e *emitter) emitAt(kind OpKind, address []Ref) {
+	if len(address) > 0 {
+		e.emit(Op{Kind: kind, Address: e.address(address)})
+	}
+}
+
 // assign says that a root may be any of some refs.
 func (e *emitter) assign(root RootID, value []Ref) {
 	if len(value) > 0 {
@@ -169,9 +190,14 @@ func (e *emitter) returnLane(lane int, value []Ref) {
 }
 
 // escape hands the objects of some refs to unseen code.
-func (e *emitter) escape(refs []Ref, cause CauseKind) {
+func (e *emitter) escape(refs []Ref, cause CauseKind) { e.emitEscape(refs, cause, 0) }
+
+// expose says that the addresses of some refs become numbers. The traits are Digits, or none.
+func (e *emitter) expose(refs []Ref, traits Traits) { e.emitEscape(refs, Exposed, traits) }
+
+func (e *emitter) emitEscape(refs []Ref, cause CauseKind, traits Traits) {
 	if slices.ContainsFunc(refs, func(r Ref) bool { return !r.IsComputed() }) {
-		e.emit(Op{Kind: Escape, Cause: cause, Value: e.pointer(refs)})
+		e.emit(Op{Kind: Escape, Traits: traits, Cause: cause, Value: e.pointer(refs)})
 	}
 }
 

@@ -24,10 +24,11 @@ type evaluator struct {
 
 	symbolRoots []RootID         // by symbol
 	forgeries   map[ir.Value]Ref // the target of each pointer that is made from a computed number
-	declared    declaredTypes
-	parts       map[partKey]int32
+	seen        sightings
+	parts       map[partKey]*partSighting
 
 	arena, found, joined []Ref // buffers
+	steps                []ir.Step
 }
 
 // A state is how far the evaluation of one value is.
@@ -38,6 +39,7 @@ type state struct {
 	evaluated bool // at least once
 	unstable  bool // it waits for another value, so its refs may still grow
 	queued    bool
+	unsealed  bool // it is a GEP that may lead to something else than the part at its address
 }
 
 // A lane is the refs of one address in a value.
@@ -58,7 +60,7 @@ func (e *evaluator) begin(id ir.ID, body *ir.Function) {
 	e.tracker.begin(body)
 	e.forgeries = emptied(e.forgeries)
 	e.parts = emptied(e.parts)
-	e.declared = declaredTypes{}
+	e.seen = sightings{}
 	e.arena = e.arena[:0]
 	e.waits = append(e.waits[:0], wait{})
 	e.listening = -1
@@ -264,6 +266,9 @@ func (e *evaluator) ownRoot(v ir.Value, k int) Ref {
 			kind = Parameter
 		}
 		own.root = e.out.newRoot(kind, int32(v.N)).Root
+		if !e.shapeOf(v).hasPointers {
+			e.out.mark(Ref{Root: own.root}, Integer)
+		}
 	}
 	return Ref{Root: own.root}
 }

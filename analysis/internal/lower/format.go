@@ -29,7 +29,7 @@ func (c *modelCall) convert(refs []Ref, conversion model.Conversion, scan bool) 
 	pointee := conversion.Pointee(c.Module.Triple)
 	switch {
 	case !scan && conversion.Verb != 's' && conversion.Verb != 'n':
-		c.out.escape(refs, Exposed) // the address itself is printed
+		c.out.expose(refs, Digits) // the address itself is printed
 	case pointee == "":
 		c.out.escape(refs, Library)
 	case !conversion.IsText():

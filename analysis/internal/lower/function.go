@@ -29,6 +29,9 @@ type Function struct {
 	// function may then be an allocation wrapper.
 	Sources []Source
 
+	// CallsUnseen says that it runs unseen code, even if it hands that no address.
+	CallsUnseen bool
+
 	refs   []Ref
 	values []Pointer // by valueIndex
 }
@@ -134,6 +137,7 @@ type RootTraits uint8
 const (
 	FromInteger RootTraits = 1 << iota // a pointer to it is made from an integer
 	ToInteger                          // a pointer to it becomes an integer
+	Integer                            // the value that has it is an integer
 	Unlisted                           // it may be memory from no site of the module
 	Arguments                          // it holds the variadic arguments, of any types at any offsets
 )

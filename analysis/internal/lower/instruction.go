@@ -78,6 +78,7 @@ func (l *lowerer) instruction(v ir.Value, in *ir.Instr) {
 	case ir.OpResume, ir.OpCatchPad, ir.OpCleanupPad:
 		l.unseen(v, operands, Library)
 	case ir.OpUnknown:
+		l.out.draft.CallsUnseen = true
 		l.unseen(v, operands, UnknownInstr)
 	case ir.OpPtrToInt, ir.OpPtrToAddr:
 		for _, r := range l.refs(operands[0], 0) {
@@ -206,7 +207,7 @@ func (l *lowerer) finishIntegers() {
 	l.relateDifferences()
 	for _, exposed := range l.exposures {
 		l.out.at = exposed.at
-		l.out.escape(l.anyLane(exposed.value), Exposed)
+		l.out.expose(l.anyLane(exposed.value), exposed.traits)
 	}
 	l.exposures = l.exposures[:0]
 	l.out.at = at

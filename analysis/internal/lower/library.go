@@ -13,7 +13,7 @@ type argument struct {
 	value     ir.Value // NoValue if the call is not an instruction
 	refs      []Ref
 	isPointer bool
-	handled   bool // the model says what becomes of it
+	passedOn  bool // the model stores, returns or passes it
 }
 
 func (l *lowerer) arguments(values []ir.Value) []argument {
@@ -38,7 +38,9 @@ func (l *lowerer) applyModel(m *model.Model, args []argument, results []Ref, res
 	c := modelCall{lowerer: l, args: args, locals: make([][]Ref, m.Locals)}
 	firstOp := len(l.out.draft.Ops)
 	for i := range m.Effects {
-		c.effect(&m.Effects[i], results)
+		if e := &m.Effects[i]; c.mayHold(e.If) {
+			c.effect(e, results)
+		}
 	}
 	if len(results) > 0 && !m.Has(model.Return) {
 		cause := Forged // a number from the library may be any exposed address
@@ -51,10 +53,19 @@ func (l *lowerer) applyModel(m *model.Model, args []argument, results []Ref, res
 		c.fillGaps(root, l.out.draft.Ops[firstOp:])
 	}
 	for _, arg := range args {
-		if !arg.isPointer && !arg.handled {
-			l.out.escape(arg.refs, Exposed)
+		if !arg.isPointer && !arg.passedOn { // the library computes with it
+			l.out.expose(arg.refs, Digits)
 		}
 	}
+}
+
+// mayHold reports whether a condition may be true in this call. It may be nil.
+func (c *modelCall) mayHold(condition *model.Condition) bool {
+	if condition == nil || condition.Arg >= len(c.args) {
+		return true
+	}
+	n, isConstant := c.constant(c.args[condition.Arg].value)
+	return !isConstant || condition.Allows(n)
 }
 
 func (c *modelCall) effect(e *model.Effect, results []Ref) {
@@ -62,12 +73,12 @@ func (c *modelCall) effect(e *model.Effect, results []Ref) {
 	case model.Bind:
 		c.locals[e.Index] = c.pointer(e.P)
 	case model.Return:
-		value := c.pointer(e.P)
+		value := c.passOn(e.P)
 		for _, result := range results {
 			c.out.assign(result.Root, value)
 		}
 	case model.Store:
-		value := c.pointer(e.Q)
+		value := c.passOn(e.Q)
 		c.out.emitStore(c.pointer(e.P), c.pointerBytes(), 0, value)
 	case model.Read:
 		c.readScalars(c.pointer(e.P), e.Type, c.count(e.N))
@@ -82,7 +93,7 @@ func (c *modelCall) effect(e *model.Effect, results []Ref) {
 	case model.Output:
 		c.out.emitLoad(c.pointer(e.P), untyped(c.count(e.N)), Exposes, NoRoot)
 	case model.Copy:
-		c.out.copyBytes(c.pointer(e.P), c.pointer(e.Q), c.count(e.N))
+		c.out.copyBytes(c.rawRange(c.pointer(e.P), e.N), c.rawRange(c.pointer(e.Q), e.N), c.count(e.N))
 	case model.Free:
 		c.free(c.pointer(e.P))
 	case model.Escape:
@@ -93,17 +104,42 @@ func (c *modelCall) effect(e *model.Effect, results []Ref) {
 		c.format(e.Index, e.Scan)
 	case model.VFormat:
 		c.formatList(e.Index)
-	case model.Buffer, model.Address, model.Load: // these are for other readers of the model
+	case model.Keep, model.Buffer: // a message may be sent or received long after the call that names it
+		c.out.emitAt(Keep, c.pointer(e.P))
+	case model.Address, model.Load: // these are for other readers of the model
 	}
 }
 
-// arg returns the refs of argument i, and notes that the model has dealt with it.
+// arg returns the refs of argument i.
 func (c *modelCall) arg(i int) []Ref {
 	if i >= len(c.args) {
 		return nil
 	}
-	c.args[i].handled = true
 	return c.args[i].refs
+}
+
+// passOn is pointer for an expression that the library stores, returns or passes. If that is an
+// integer argument, the model has then said what becomes of the address in it.
+func (c *modelCall) passOn(x *model.Expr) []Ref {
+	if x.Kind == model.Arg && x.Index < len(c.args) {
+		c.args[x.Index].passedOn = true
+	}
+	return c.pointer(x)
+}
+
+// rawRange returns the refs of one end of a copy of n bytes. If their number is not known, they may start at a member
+// array and go on through the members behind it.
+func (c *modelCall) rawRange(refs []Ref, n model.Count) []Ref {
+	if c.count(n) >= 0 {
+		return refs
+	}
+	refs = slices.Clone(refs)
+	for i, r := range refs {
+		if r.Exact() {
+			refs[i] = c.leave(r, memory.Far)
+		}
+	}
+	return refs
 }
 
 // count returns the value of a count, or -1 if it is not a constant.
@@ -219,9 +255,7 @@ func (c *modelCall) allocate(size int64) Ref {
 }
 
 func (c *modelCall) free(refs []Ref) {
-	if len(refs) > 0 {
-		c.out.emit(Op{Kind: Free, Address: c.out.address(refs)})
-	}
+	c.out.emitAt(Free, refs)
 	if c.ownAllocator {
 		c.out.escape(refs, Library)
 	}
@@ -233,10 +267,11 @@ func (c *modelCall) callBack(x *model.Expr) Ref {
 	call := CallSite{Callee: ir.NoID, Callback: true, Results: c.pointerToEach([]Ref{result})}
 	for _, arg := range x.Args {
 		if arg.Kind != model.Rest {
-			call.Args = append(call.Args, c.out.pointer(c.pointer(arg)))
+			call.Args = append(call.Args, c.out.pointer(c.passOn(arg)))
 			continue
 		}
 		for i := arg.Index; i < len(c.args); i++ {
+			c.args[i].passedOn = true
 			call.Args = append(call.Args, c.out.pointer(c.arg(i)))
 		}
 	}

@@ -47,6 +47,9 @@ const (
 	Return
 	// Escape hands Value, and all that it reaches, to unseen code.
 	Escape
+	// Keep says that a library holds on to Address, and may read and write there in any later call.
+	// What it does there is in the other operations of the same call.
+	Keep
 )
 
 // Bytes are those that a Load or a Store uses, as offsets from its address.
@@ -56,7 +59,7 @@ type Bytes struct {
 	Width int32         // of one scalar; the span's size is a multiple of it
 }
 
-// Traits say more about a Load or a Store.
+// Traits say more about a Load, a Store or an Escape.
 type Traits uint8
 
 // The traits.
@@ -64,6 +67,9 @@ const (
 	// Exposes marks a Load of a number that goes where the analysis does not follow it. If the
 	// bytes hold an address, a forged pointer may come to equal that address.
 	Exposes Traits = 1 << iota
+	// Digits marks a Load that Exposes, or an Escape with the cause Exposed, if the number is hashed,
+	// printed or taken apart. Only a forged pointer can then come to equal the address.
+	Digits
 	// Forges marks a Store of a number that may be any exposed address.
 	Forges
 	// Exact marks an instruction that uses all its bytes, so that they must lie inside the object.

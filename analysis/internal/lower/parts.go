@@ -2,158 +2,221 @@ package lower
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/dsa-analysis/dsa/analysis/model"
 	"github.com/dsa-analysis/dsa/dsgraph/memory"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
-// libstdc++ points to some members as if they were objects of their own, and mixes those pointers
-// with pointers to the heap: the characters in a string, the header of a tree, and the first link
-// and the single bucket of a hash table. Each such part gets a sealed window. Otherwise every
-// object that holds a container would be merged with the container's nodes.
+// A pointer to a part of a container is sealed: it never leaves that part (see [model.Container]).
+// Optimised code computes such a pointer as a plain offset, and the same offset may mean something
+// else on another path, as in another alternative of a std::variant. So a GEP is sealed only if the
+// function shows the container on every path to each use of it.
 
-// A part is such a member. Its offset and size are in words, plus some bytes of size.
-type part struct{ offset, words, bytes int64 }
-
-// A container is a class with parts, by the starts of its names in the IR and in TBAA tags.
-type container struct {
-	names []string
-	parts []part
-}
-
-var containers = []container{
-	{[]string{"class.std::__cxx11::basic_string", "_ZTSNSt7__cxx1112basic_stringI"}, []part{{2, 0, 16}}},
-	{[]string{"struct.std::_Rb_tree_header", "_ZTSSt15_Rb_tree_header"}, []part{{0, 4, 0}}},
-	{[]string{"class.std::_Hashtable", "_ZTSSt10_HashtableI"}, []part{{2, 1, 0}, {6, 1, 0}}},
-}
-
-func containerNamed(name string) *container {
-	for i := 0; i < len(containers) && len(name) > 0; i++ {
-		for _, prefix := range containers[i].names {
-			if rest, ok := strings.CutPrefix(name, prefix); ok && (rest == "" || rest[0] == '.' || strings.HasSuffix(prefix, "I")) {
-				return &containers[i]
-			}
-		}
-	}
-	return nil
-}
-
-// findParts notes the parts that the function's types, tags and library calls show.
-func (b *evaluator) findParts() {
-	if !b.hasContainers {
-		return
-	}
-	for i := range b.body.Instrs {
-		switch in, operands := &b.body.Instrs[i], b.body.Operands(&b.body.Instrs[i]); {
-		case in.Op == ir.OpGEP:
-			b.addPartsIn(b.value(int32(i)))
-		case in.Op.IsCall():
-			if id := b.Callee(operands[0]); id != ir.NoID && b.Symbols[id].namesParts {
-				b.addModelParts(b.Symbols[id].Model, b.body.Args(in))
-			}
-		case in.TBAA != 0 && (in.Op == ir.OpLoad || in.Op == ir.OpStore):
-			tag, _ := b.Module.TBAA(in.TBAA)
-			if c := containerNamed(tag.Base); c != nil {
-				b.addParts(c, operands[len(operands)-1], -tag.Offset)
-			}
-		}
-	}
-}
-
-// addPartsIn adds the parts of each container that a GEP ends in.
-func (b *evaluator) addPartsIn(gep ir.Value) {
-	x, _ := b.expr(gep)
-	t := x.Elem
-	for k := 2; k <= len(x.Operands); k++ {
-		if c := containerNamed(b.Module.Type(t).Name); c != nil {
-			if offset, step := b.displacement(ir.Expr{Elem: t, Operands: append([]ir.Value{{}, {Kind: ir.ZeroValue}}, x.Operands[k:]...)}); step == 0 {
-				b.addParts(c, gep, -offset)
-			}
-		}
-		if k < len(x.Operands) {
-			t, _ = b.shapes.part(t, x.Operands[k].N)
-		}
-	}
-}
-
-func (b *evaluator) addParts(c *container, pointer ir.Value, offset int64) {
-	word := b.Module.Layout.PointerSize
-	for _, p := range c.parts {
-		b.addPart(pointer, offset+p.offset*word, p.words*word+p.bytes)
-	}
-}
-
-func (b *evaluator) addModelParts(m *model.Model, args []ir.Value) {
-	for x := range m.Exprs() {
-		if x.Kind != model.Within {
-			continue
-		}
-		size, offset, base := b.substitute(x.N, nil), model.Count{}, x.X
-		if base.Kind == model.Offset {
-			offset, base = b.substitute(base.N, nil), base.X
-		}
-		if base.Kind == model.Arg && base.Index < len(args) && !size.Any && !offset.Any && size.Factor > 0 {
-			b.addPart(args[base.Index], offset.Factor, size.Factor)
-		}
-	}
-}
-
-func (b *evaluator) addPart(pointer ir.Value, offset, size int64) {
-	a := b.anchor(pointer)
-	a.offset += offset
-	b.parts[a] = memory.Size(size)
-}
-
-// An anchor is a pointer as a value, plus at most one scaled index, plus a constant.
-type partKey = anchor
-
-type anchor struct {
-	address
+// A partKey names an address: a base, plus at most one scaled index, plus a constant.
+type partKey struct {
+	ir.Address
 	index ir.Value
 }
 
-func (b *evaluator) anchor(v ir.Value) anchor {
-	a := anchor{address: address{base: v}}
-	isVariable := func(i ir.Value) bool { return i.Kind != ir.IntValue }
-	for range 64 {
-		x, ok := b.expr(a.base)
-		if !ok || x.Op != ir.OpGEP && x.Op != ir.OpBitCast {
-			break
-		}
-		offset, step := b.displacement(x)
-		if k := 1 + slices.IndexFunc(x.Operands[1:], isVariable); k > 0 {
-			if a.step != 0 || slices.ContainsFunc(x.Operands[k+1:], isVariable) {
-				break
-			}
-			a.index, a.step = x.Operands[k], step
-		}
-		a.base, a.offset = x.Operands[0], a.offset+offset
-	}
-	a.base.Type = ir.NoType
-	return a
+// A partSighting is the instructions that show a part at some address.
+type partSighting struct {
+	size       int32
+	characters bool
+	blocks     []int32
 }
 
-// seal makes the refs of a GEP that leads to a part stay in it. A constant offset that leads out of
-// one is for the heap objects that it is mixed with or, if there are none, for the container.
-func (b *evaluator) seal(refs []Ref, v ir.Value) []Ref {
-	mixed := slices.ContainsFunc(refs, func(r Ref) bool { return !r.Sealed })
-	size := int32(0)
-	if len(b.parts) > 0 {
-		size = b.parts[b.anchor(v)]
+// findParts decides which GEPs are sealed, from the function's types, tags and library calls.
+func (e *evaluator) findParts() {
+	if !e.hasContainers {
+		return
 	}
-	kept := refs[:0]
-	for _, r := range refs {
-		left := r.Sealed && r.Inner.Exact() && (r.Inner.Lo < 0 || r.Inner.Lo >= r.Bound)
-		if left && mixed {
+	for i := range e.body.Instrs {
+		in := &e.body.Instrs[i]
+		switch {
+		case in.Op == ir.OpGEP:
+			e.notePartsOfGEP(int32(i))
+		case in.Op.IsCall():
+			e.notePartsOfCall(int32(i))
+		case in.TBAA != 0:
+			e.notePartsOfTag(int32(i))
+		}
+	}
+	if len(e.parts) == 0 {
+		return
+	}
+	for i := range e.body.Instrs {
+		e.checkUses(int32(i))
+	}
+}
+
+// notePartsOfGEP notes the parts of each container that a GEP ends in.
+func (e *evaluator) notePartsOfGEP(at int32) {
+	gep := e.value(at)
+	x, _ := e.expr(gep)
+	if e.Module.Type(x.Elem).Kind != ir.TypeStruct && len(x.Operands) <= 2 {
+		return
+	}
+	e.steps = slices.AppendSeq(e.steps[:0], e.Module.Steps(x))
+	// An optimiser may name any member of a union for an offset in it.
+	trusted := slices.IndexFunc(e.steps, func(s ir.Step) bool { return s.IsMember() && !isRecord(s.Outer) })
+	behind := int64(0) // what the steps behind the current one add
+	for i, step := range slices.Backward(e.steps) {
+		if container := model.ContainerNamed(step.Inner.Name); container != nil && (trusted < 0 || i < trusted) {
+			e.noteContainer(container, step.Inner.Offsets, gep, -behind, at)
+		}
+		if step.Stride != 0 {
+			return
+		}
+		behind += step.Offset
+	}
+}
+
+func (e *evaluator) notePartsOfTag(at int32) {
+	in := &e.body.Instrs[at]
+	tag, _ := e.Module.TBAA(in.TBAA)
+	container := model.ContainerNamed(tag.Base)
+	pointer, _, isAccess := e.body.Accessed(in)
+	if container == nil || !isAccess || tag.Struct == 0 {
+		return
+	}
+	var offsets []int64
+	for _, member := range e.Module.TBAAType(tag.Struct).Members {
+		offsets = append(offsets, member.Offset)
+	}
+	e.noteContainer(container, offsets, pointer, -tag.Offset, at)
+}
+
+// noteContainer notes the parts of a container with members at some offsets. It starts at pointer + start.
+func (e *evaluator) noteContainer(container *model.Container, members []int64, pointer ir.Value, start int64, at int32) {
+	for _, part := range container.Parts {
+		if part.FromEnd <= len(members) {
+			offset := start + members[len(members)-part.FromEnd] + part.Behind*e.Module.Layout.PointerSize
+			e.notePart(pointer, offset, part.Size(&e.Module.Layout), at).characters = part.Bytes > 0
+		}
+	}
+}
+
+// notePartsOfCall notes each part that the model of a callee names, as in within($0 + 2w, 16).
+func (e *evaluator) notePartsOfCall(at int32) {
+	in := &e.body.Instrs[at]
+	callee := e.Callee(e.body.Callee(in))
+	if callee == ir.NoID || !e.Symbols[callee].namesParts {
+		return
+	}
+	args := e.body.Args(in)
+	for x := range e.Symbols[callee].Model.Exprs() {
+		if x.Kind != model.Within {
 			continue
 		}
-		if left {
+		base := x.X
+		offset := int64(0)
+		if base.Kind == model.Offset {
+			offset = e.substitute(base.N, nil).Constant()
+			base = base.X
+		}
+		size := e.substitute(x.N, nil).Constant()
+		if base.Kind == model.Arg && base.Index < len(args) && offset >= 0 && size > 0 {
+			e.notePart(args[base.Index], offset, size, at)
+		}
+	}
+}
+
+func (e *evaluator) notePart(pointer ir.Value, offset, size int64, at int32) *partSighting {
+	key := e.keyOf(pointer)
+	key.Offset += offset
+	sighting := e.parts[key]
+	if sighting == nil {
+		sighting = &partSighting{size: memory.Size(size)}
+		e.parts[key] = sighting
+	}
+	if block := e.body.BlockOf(at); len(sighting.blocks) == 0 || sighting.blocks[len(sighting.blocks)-1] != block {
+		sighting.blocks = append(sighting.blocks, block)
+	}
+	return sighting
+}
+
+// keyOf takes a pointer apart, as far as its second variable index.
+func (e *evaluator) keyOf(pointer ir.Value) partKey {
+	key := partKey{Address: ir.Address{Base: pointer}}
+	for _, x := range e.Module.Derivation(e.body, pointer) {
+		longer, ok := key.behind(e.Module, x)
+		if !ok {
+			break
+		}
+		key = longer
+	}
+	key.Base.Type = ir.NoType // typed pointers give one value several types
+	return key
+}
+
+// behind returns the key with one more cast or GEP taken off its base. It reports false if that
+// would make two variable indices.
+func (key partKey) behind(m *ir.Module, x ir.Expr) (partKey, bool) {
+	key.Base = x.Operands[0]
+	for step := range m.Steps(x) {
+		key.Offset += step.Offset
+		if step.Stride == 0 {
+			continue
+		}
+		if key.Stride != 0 {
+			return key, false
+		}
+		key.Stride = step.Stride
+		key.index = step.Index
+	}
+	return key, true
+}
+
+// checkUses finds the GEPs that an instruction uses where they may not lead to a part.
+func (e *evaluator) checkUses(at int32) {
+	in := &e.body.Instrs[at]
+	operands := e.body.Operands(in)
+	for k, v := range operands {
+		if v.Kind != ir.InstrValue || e.body.Instrs[v.N].Op != ir.OpGEP || e.states[v.N].unsealed {
+			continue
+		}
+		// A GEP through the type of the container is its own proof.
+		if gep := &e.body.Instrs[v.N]; e.Module.Type(gep.Elem).Kind == ir.TypeStruct && e.asWritten(v) {
+			continue
+		}
+		part := e.parts[e.keyOf(v)]
+		if part == nil {
+			continue
+		}
+		block := e.body.BlockOf(at)
+		if in.Op == ir.OpPhi {
+			block = int32(operands[k+1].N)
+		}
+		// The library's code does not pass on the characters of a string. The memory may have been reused.
+		isPassed := part.characters && in.Op.IsCall() && e.RunsBody(e.Callee(operands[0])) && e.Module.Type(e.body.Instrs[v.N].Elem).Size == 1
+		isShown := func(shown int32) bool { return e.blockDominates(shown, block) || e.blockDominates(block, shown) }
+		if isPassed || !slices.ContainsFunc(part.blocks, isShown) {
+			e.states[v.N].unsealed = true
+		}
+	}
+}
+
+// sealParts makes the refs of a GEP that leads to a part stay in it, and returns the refs to keep.
+//
+// A constant offset that leads out of a part is meant for the heap objects that the part is mixed
+// with or, if there are none, for the container around it.
+func (e *evaluator) sealParts(refs []Ref, gep ir.Value) []Ref {
+	var part *partSighting
+	if len(e.parts) > 0 && (gep.Kind != ir.InstrValue || !e.states[gep.N].unsealed) {
+		part = e.parts[e.keyOf(gep)]
+	}
+	isMixed := slices.ContainsFunc(refs, func(r Ref) bool { return !r.Sealed })
+	kept := refs[:0]
+	for _, r := range refs {
+		if r.Sealed && r.Inner.Exact() && (r.Inner.Lo < 0 || r.Inner.Lo >= r.Bound) {
+			if isMixed {
+				continue
+			}
 			r = r.unbounded()
 		}
-		if size != 0 && r.Root != Computed && !r.Sealed {
-			r = r.seal(size)
+		if part != nil && !r.IsComputed() && !r.Sealed {
+			r = r.seal(part.size)
 		}
 		kept = append(kept, r)
 	}

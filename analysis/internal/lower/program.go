@@ -2,6 +2,7 @@ package lower
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/dsa-analysis/dsa/analysis/model"
@@ -109,5 +110,15 @@ func (p *Program) Bodies(yield func(*Function) bool) {
 	}
 }
 
-// Statics returns how many objects the library has that roots of the kind Static can name.
-func (p *Program) Statics() int { return len(p.statics) }
+// HasUnseenCode reports whether any code that the analysis does not see may get a number from the
+// program, and use it as an address. MPI does so with the displacements of a datatype.
+func (p *Program) HasUnseenCode() bool {
+	callsUnseen := func(f *Function) bool { return f != nil && f.CallsUnseen }
+	for id := range p.Symbols {
+		s := &p.Symbols[id]
+		if p.Exported(ir.ID(id)) || callsUnseen(s.Body) || callsUnseen(s.StandIn) || s.Model.Has(model.Buffer) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(p.Module.Files, func(f *ir.File) bool { return f.Asm })
+}

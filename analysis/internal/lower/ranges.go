@@ -44,6 +44,11 @@ func (s *survey) rangeWithin(v ir.Value, depth int) interval {
 		return operand(0).unsigned(s.width(x.Operands[0]))
 	case ir.OpTrunc:
 		return operand(0).wrap(width, x.Flags&ir.NSW != 0)
+	case ir.OpPtrToInt, ir.OpPtrToAddr:
+		if offset, ok := s.offsetFromNull(x.Operands[0]); ok && offset.Stride == 0 {
+			return exactly(offset.Offset).wrap(width, false)
+		}
+		return signedRange(width)
 	case ir.OpSelect:
 		return operand(1).join(operand(2))
 	case ir.OpAggregate:
@@ -60,6 +65,14 @@ func (s *survey) rangeWithin(v ir.Value, depth int) interval {
 		}
 		return signedRange(width)
 	}
+}
+
+// offsetFromNull takes a pointer apart, and reports whether its base is null. Such a pointer is only
+// a number, as in the classic offsetof: (size_t)&((struct user *)0)->name.
+func (s *survey) offsetFromNull(pointer ir.Value) (ir.Address, bool) {
+	address := s.Module.Decompose(s.body, s.definition(pointer))
+	// Null plus a variable number of bytes is how some compilers write a cast from an integer.
+	return address, s.definition(address.Base).IsZero() && address.Stride != 1
 }
 
 // binaryRange returns the values of a binary operation on integers with the values a and b.

@@ -15,6 +15,10 @@ type Ref struct {
 	Base, Inner memory.Offsets
 	Bound       int32 // memory.Far for an array without an end
 	Sealed      bool  // not even a constant offset leaves the array; see model.Container
+
+	// Between says that the bound is two arrays in a row, and that Inner is where they meet. In
+	// optimised code the end of the first cannot be told from the start of the second.
+	Between bool
 }
 
 // IsComputed reports whether r stands for a computed integer, and has no root.
@@ -60,6 +64,9 @@ func (r Ref) enter(size int32) Ref {
 	return Ref{Root: r.Root, Base: r.Base.Add(start), Bound: size}
 }
 
+// secondArray returns a ref that lies between two arrays as the start of the second.
+func (r Ref) secondArray() Ref { return r.enter(memory.Size(r.Length() - r.Inner.Low())) }
+
 // seal returns r as the start of a part of a container.
 func (r Ref) seal(size int32) Ref {
 	r = r.enter(size)
@@ -78,6 +85,7 @@ func (r Ref) add(o memory.Offsets) Ref {
 		return r
 	}
 	r.Inner = r.Inner.Add(o)
+	r.Between = r.Between && o == memory.Offsets{}
 	leaves := r.Inner.High() < 0 || r.Inner.Low() > r.Length()
 	if leaves && r.Bounded() && !r.Sealed {
 		return r.unbounded()
@@ -103,6 +111,7 @@ func (r Ref) widen(other Ref) Ref {
 	if r.Bounded() && r.boundedAlike(other) {
 		r.Base = r.Base.Widen(other.Base)
 		r.Inner = r.Inner.Widen(other.Inner)
+		r.Between = false
 		return r
 	}
 	return Ref{Root: r.Root, Base: r.unbounded().Base.Widen(other.unbounded().Base)}

@@ -39,6 +39,9 @@ func (t *tracker) signOf(v ir.Value) sign {
 func (t *tracker) findSign(v ir.Value, x ir.Expr) sign {
 	switch x.Op {
 	case ir.OpPtrToInt, ir.OpPtrToAddr:
+		if _, isOffset := t.offsetFromNull(x.Operands[0]); isOffset {
+			return 0
+		}
 		return 1
 	case ir.OpTrunc, ir.OpZExt, ir.OpSExt:
 		return t.signOf(x.Operands[0])
@@ -123,6 +126,9 @@ func (t *tracker) movedAddresses(v ir.Value, x ir.Expr) (addresses []ir.Value, o
 	}
 	left, right := x.Operands[:1], x.Operands[1:]
 	switch own := t.signOf(v); {
+	case own == 1 && x.Op != ir.OpSub && x.Op != ir.OpAnd && t.mayBeAddress(left[0]) && t.mayBeAddress(right[0]):
+		// The operand that was a pointer may be only an offset, as in "p - oldBase + newBase".
+		return x.Operands, true
 	case own == 1 && t.signOf(left[0]) == 1:
 		return left, true
 	case own == 1 && x.Op != ir.OpSub:
@@ -137,6 +143,20 @@ func (t *tracker) movedAddresses(v ir.Value, x ir.Expr) (addresses []ir.Value, o
 		return right, true
 	default:
 		return x.Operands, true
+	}
+}
+
+// mayBeAddress reports whether an operand of a sum may be the address in it. A number that was
+// scaled, or widened from a smaller type, is taken for an offset.
+func (t *tracker) mayBeAddress(v ir.Value) bool {
+	if t.isSmall(v) {
+		return false
+	}
+	switch x, _ := t.expr(t.definition(v)); x.Op {
+	case ir.OpMul, ir.OpShl, ir.OpSExt, ir.OpZExt:
+		return t.signOf(v) == 1
+	default:
+		return !t.hidesAddresses(x)
 	}
 }
 

@@ -31,7 +31,7 @@ func (l *lowerer) findSources() {
 			switch {
 			case known >= 0:
 				sources[known].AtStart = sources[known].AtStart && source.AtStart
-			case len(sources) >= l.limits.Refs:
+			case len(sources) >= max(l.limits.Refs, 1):
 				return
 			default:
 				sources = append(sources, source)

@@ -20,6 +20,11 @@ func (l *lowerer) lowerStart() *Function {
 		l.startSymbol(id)
 		l.finishIntegers()
 	}
+	for _, file := range l.Module.Files {
+		for _, line := range file.Assembly {
+			l.escapeNamed(line)
+		}
+	}
 	return l.out.finish()
 }
 

@@ -121,6 +121,10 @@ func (p *Program) isClosed(options Options) bool {
 	if options.Open || options.WholeProgram {
 		return !options.Open
 	}
+	// One translation unit is never a program: others may call it, or replace its weak symbols.
+	if !options.Linked && !isLinked(p.Module) {
+		return false
+	}
 	if p.Main == ir.NoID || slices.ContainsFunc(p.Module.Files, func(f *ir.File) bool { return f.Asm }) {
 		return false
 	}
@@ -133,6 +137,14 @@ func (p *Program) isClosed(options Options) bool {
 		}
 	}
 	return true
+}
+
+// isLinked reports whether a module shows that it was linked from several. llvm-link and link-time
+// optimisation each give their output a fixed source file name.
+func isLinked(m *ir.Module) bool {
+	return len(m.Files) > 1 || slices.ContainsFunc(m.Files, func(f *ir.File) bool {
+		return f.Source == "llvm-link" || f.Source == "ld-temp.o"
+	})
 }
 
 // Exported reports whether code outside the module may use a definition by its name.

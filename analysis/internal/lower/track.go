@@ -42,8 +42,12 @@ const (
 	// numbersLeave: its scalars that cannot hold an address leave the function. If they come from
 	// memory, they may be pieces of an address there.
 	numbersLeave
-	// addressesLeave: a number that is computed from its addresses leaves the function.
+	// addressesLeave: a sum or a difference with its addresses in it leaves the function. Adding that
+	// to a pointer may lead to one of them.
 	addressesLeave
+	// digitsLeave: some other number that is computed from its addresses leaves the function. Only a
+	// forged pointer can come to equal one of them.
+	digitsLeave
 	// signed: its sign is known.
 	signed
 	// addend: it is an integer that may be added to an address.
@@ -57,8 +61,9 @@ type requirement struct {
 
 // An exposure is a value whose addresses an instruction makes a number of.
 type exposure struct {
-	value ir.Value
-	at    ir.ID
+	value  ir.Value
+	at     ir.ID
+	traits Traits // Digits, or none
 }
 
 // begin forgets the last function, and finds the needs of another. The body may be nil.
@@ -112,6 +117,31 @@ func (t *tracker) requireOperands(v ir.Value, in *ir.Instr) {
 		if operand.Kind == ir.ConstValue && t.shapeOf(operand).hasPointers {
 			t.require(operand, followed)
 		}
+	}
+	for _, operand := range t.takenApart(v, in) {
+		t.require(operand, digitsLeave)
+	}
+	// Bytes that are added to a pointer may be the distance between two addresses that were kept as integers.
+	if in.Op == ir.OpGEP && len(operands) == 2 && t.Module.Type(in.Elem).Size == 1 {
+		t.require(operands[1], addressesLeave)
+	}
+}
+
+// takenApart returns the operands whose addresses an instruction can turn into digits. Those can
+// leave the function in ways that no data flow shows: as an index into "0123456789abcdef", or by
+// the outcome of a comparison.
+func (t *tracker) takenApart(v ir.Value, in *ir.Instr) []ir.Value {
+	x, _ := t.expr(v)
+	switch in.Op {
+	case ir.OpLShr, ir.OpAShr, ir.OpUDiv, ir.OpSDiv, ir.OpUIToFP, ir.OpSIToFP:
+		return x.Operands[:1]
+	case ir.OpURem, ir.OpSRem, ir.OpAnd:
+		if _, hasFixedMask := t.constant(x.Operands[1]); !hasFixedMask && t.signOf(v) == 0 && !t.has(v, becomesPointer) {
+			return x.Operands
+		}
+		return nil
+	default:
+		return nil
 	}
 }
 
@@ -177,9 +207,13 @@ func (t *tracker) push(v ir.Value, n need) {
 	t.stack = append(t.stack, requirement{v, n})
 }
 
-// pushComputed notes that a number that is computed from v leaves the function.
-func (t *tracker) pushComputed(v ir.Value) {
-	t.push(v, addressesLeave)
+// pushComputed notes that a number that some operation computes from v leaves the function.
+func (t *tracker) pushComputed(v ir.Value, op ir.Opcode) {
+	if op == ir.OpAdd || op == ir.OpSub || op == ir.OpGEP {
+		t.push(v, addressesLeave)
+	} else {
+		t.push(v, digitsLeave)
+	}
 	t.push(v, numbersLeave)
 }
 
@@ -188,9 +222,13 @@ func (t *tracker) passOn(v ir.Value, n need) {
 	x, isExpr := t.expr(v)
 	isPointer := t.shapeOf(v).hasPointers
 	isCallResult := x.Op.IsCall() && !t.isArithmeticCall(v)
-	if n == addressesLeave && (isPointer || isCallResult || v.Kind == ir.ParamValue) {
+	if n&(addressesLeave|digitsLeave) != 0 && (isPointer || isCallResult || v.Kind == ir.ParamValue) {
+		exposed := exposure{value: v, at: t.user}
+		if n == digitsLeave {
+			exposed.traits = Digits
+		}
+		t.exposures = append(t.exposures, exposed)
 		t.push(v, followed)
-		t.exposures = append(t.exposures, exposure{v, t.user})
 		return
 	}
 	if !isExpr || n == becomesPointer && isPointer && x.Op != ir.OpIntToPtr {
@@ -213,7 +251,7 @@ func (t *tracker) passToBase(gep ir.Expr, n need) {
 	for _, index := range gep.Operands[1:] {
 		t.signOf(index) // finds the differences
 		if isBlank(base) {
-			t.pushComputed(index) // null plus a number is a way to forge a pointer
+			t.pushComputed(index, ir.OpGEP) // null plus a number is a way to forge a pointer
 		}
 	}
 }
@@ -228,7 +266,8 @@ func (t *tracker) passThroughArithmetic(v ir.Value, x ir.Expr, n need) {
 		}
 	}
 	t.signOf(v) // finds the differences
-	if n == becomesPointer || t.hidesAddresses(x) {
+	// A difference that becomes a pointer is none: one of its operands was only an offset.
+	if n == becomesPointer || t.hidesAddresses(x) && !t.has(v, becomesPointer) {
 		return
 	}
 	if v.Kind == ir.InstrValue {
@@ -239,6 +278,6 @@ func (t *tracker) passThroughArithmetic(v ir.Value, x ir.Expr, n need) {
 		operands = operands[1:]
 	}
 	for _, operand := range operands {
-		t.pushComputed(operand)
+		t.pushComputed(operand, x.Op)
 	}
 }

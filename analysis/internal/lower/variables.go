@@ -88,7 +88,7 @@ func (s *survey) describeGroups() {
 func (s *survey) describeStore(store ir.ID, value, target ir.Value) {
 	intoVariable := s.is(target, variable)
 	if !s.isRawLoad(value) {
-		if intoVariable && !isBlank(value) && value.Kind != ir.IntValue {
+		if intoVariable && !isBlank(value) {
 			s.groupOf(target).typed = true
 		}
 		return

@@ -164,7 +164,10 @@ func (b *builder) addOp(op *lower.Op) {
 		result := &fn.signature.Results[op.Index]
 		*result = join(b.graph, *result, b.cell(fn.Refs(op.Value)))
 	case lower.Escape:
-		b.escape(fn.Refs(op.Value), CauseOf(op.Cause, op.At))
+		if !b.ignores(op) {
+			b.escape(fn.Refs(op.Value), CauseOf(op.Cause, op.At))
+		}
+	case lower.Keep: // only mod/ref needs it
 	}
 }
 
@@ -191,7 +194,7 @@ func (b *builder) load(op *lower.Op) {
 		slot.Role |= dsgraph.Wants
 		slot.Link = b.fn.cells[op.Result]
 	}
-	if op.Traits&lower.Exposes != 0 {
+	if op.Traits&lower.Exposes != 0 && !b.ignores(op) {
 		slot.Role |= dsgraph.Leaks
 	}
 	b.addSlot(op, slot, dsgraph.Read)

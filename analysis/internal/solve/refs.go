@@ -60,13 +60,14 @@ func (b *builder) needsWindow(r lower.Ref) bool {
 	}
 	// An optimiser writes any constant offset that happens to lie in an array as an element of it,
 	// so one in the middle may be meant for something else.
-	inMiddle := r.Inner.Exact() && r.Inner.Lo != 0 && r.Inner.Lo != r.Bound
+	inMiddle := r.Inner.Exact() && r.Inner.Lo != 0 && r.Inner.Lo != r.Bound && !r.Between
 	return r.Sealed || !inMiddle || b.fn.Body != nil && b.fn.Body.OptNone
 }
 
 // window returns the node that stands for the array of a ref.
 func (b *builder) window(r lower.Ref) dsgraph.Cell {
 	r.Inner = memory.Offsets{}
+	r.Between = false
 	if w, ok := b.windows[r]; ok {
 		return w
 	}

@@ -32,6 +32,8 @@ type Solution struct {
 	sites     []*dsgraph.Sites // by symbol: the set of it alone
 	textSites *dsgraph.Sites   // the set of the library's strings
 	byGraph   map[*dsgraph.Graph]*Component
+
+	assumesNoForgery bool // see exposure.go
 }
 
 // A Component is functions that call each other directly. They share one graph.
@@ -74,25 +76,44 @@ type Function struct {
 // Solve builds the graphs of a program. It fails only if ctx is cancelled.
 func Solve(ctx context.Context, p *lower.Program, options Options) (*Solution, error) {
 	s := newSolution(p, options)
+	if err := s.runPhases(ctx); err != nil {
+		return nil, err
+	}
+	if !s.mayForgeNothing() {
+		return s, nil
+	}
+	unexposed := newSolution(p, options)
+	unexposed.assumesNoForgery = true
+	if err := unexposed.runPhases(ctx); err != nil {
+		return nil, err
+	}
+	if unexposed.forgesNothing() {
+		return unexposed, nil
+	}
+	return s, nil
+}
+
+func (s *Solution) runPhases(ctx context.Context) error {
+	options := &s.options
 	s.findComponents()
 	options.Finished("order")
 
 	newSummarizer := func() func(*Component) { return s.newBuilder().summarize }
 	if err := s.inOrder(ctx, "bottom-up", calleesFirst, newSummarizer); err != nil {
-		return nil, err
+		return err
 	}
 	options.Finished("bottom-up")
 
 	if err := s.link(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	options.Finished("globals")
 
 	if err := s.topDown(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	options.Finished("top-down")
-	return s, nil
+	return nil
 }
 
 func newSolution(p *lower.Program, options Options) *Solution {
