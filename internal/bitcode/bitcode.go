@@ -20,6 +20,7 @@ const (
 	moduleBlock         = 8
 	identificationBlock = 13 // comes before the module that it describes
 	stringTableBlock    = 23 // comes after the modules whose names it holds
+	symbolTableBlock    = 25
 )
 
 var errDamaged = errors.New("the bitcode is cut short or damaged")
@@ -52,7 +53,7 @@ func Split(data []byte) ([]Module, error) {
 			identification = blocks[i-1]
 		}
 		modules = append(modules, Module{
-			Data:    slices.Concat([]byte(magic), identification.data, b.data, firstStringTable(blocks[i:])),
+			Data:    slices.Concat([]byte(magic), identification.data, b.data, firstBlock(blocks[i:], stringTableBlock).data),
 			Release: identification.release(),
 		})
 	}
@@ -103,18 +104,6 @@ func unwrap(data []byte) []byte {
 	if err != nil || !bytes.HasPrefix(data, []byte(wrapperMagic)) {
 		return data
 	}
-	end := uint64(wrapper.Offset) + uint64(wrapper.Size)
-	if end > uint64(len(data)) {
-		return nil
-	}
-	return data[wrapper.Offset:end]
-}
-
-func firstStringTable(blocks []block) []byte {
-	for _, b := range blocks {
-		if b.id == stringTableBlock {
-			return b.data
-		}
-	}
-	return nil
+	inner, _ := part(data, wrapper.Offset, uint64(wrapper.Size))
+	return inner
 }

@@ -14,9 +14,34 @@ import (
 	"github.com/dsa-analysis/dsa/internal/testenv"
 )
 
+const program = `
+target datalayout = "e-m:e-i64:64"
+target triple = "x86_64-pc-linux-gnu"
+@data = global i32 1
+@shared = common global i32 0
+@local = internal global i32 1
+define weak void @hook() { ret void }
+declare extern_weak void @optional()
+declare void @llvm.trap()
+`
+
+func TestSymbols(t *testing.T) {
+	want := []bitcode.Symbol{
+		{Name: "hook", Flags: bitcode.Code | bitcode.Weak},
+		{Name: "optional", Flags: bitcode.Code | bitcode.Weak | bitcode.Undefined},
+		{Name: "data"},
+		{Name: "shared", Flags: bitcode.Common},
+	}
+	for _, release := range []int{14, 22} {
+		if got, err := bitcode.Symbols(assemble(t, release)); err != nil || !slices.Equal(got, want) {
+			t.Errorf("LLVM %d: got %v, %v", release, got, err)
+		}
+	}
+}
+
 func assemble(t *testing.T, release int) []byte {
 	t.Helper()
-	text := testenv.Write(t, "a.ll", "@g = global i32 1\n")
+	text := testenv.Write(t, "a.ll", program)
 	return []byte(testenv.Run(t, fmt.Sprint("llvm-as-", release), text, "-o", "-"))
 }
 
@@ -48,7 +73,7 @@ func TestSplitTellsTheRelease(t *testing.T) {
 
 func TestObjectHasSymbolsAndBitcode(t *testing.T) {
 	module := []byte("any bytes")
-	object := bitcode.Object(module, []bitcode.Symbol{{Name: "f", Kind: 'T'}, {Name: "g", Kind: 'U'}})
+	object := bitcode.Object(module, []bitcode.Symbol{{Name: "f", Flags: bitcode.Code}, {Name: "g", Flags: bitcode.Undefined}})
 	frames, err := bitcode.Pending(object)
 	if err != nil || len(frames) != 1 || !bytes.Equal(frames[0].Data, module) {
 		t.Fatalf("got %v, %v", frames, err)
@@ -86,6 +111,7 @@ func TestDamagedFiles(t *testing.T) {
 		}
 		data = data[:len(data)-rapid.IntRange(0, len(data)).Draw(t, "cut")]
 
+		_, _ = bitcode.Symbols(data)
 		size := 0
 		modules, _ := bitcode.Split(data)
 		for _, module := range modules {

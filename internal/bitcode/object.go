@@ -7,12 +7,6 @@ import (
 	"slices"
 )
 
-// A Symbol is a name by which a module links to others.
-type Symbol struct {
-	Name string
-	Kind byte // the letter that nm prints for it, such as T for code and U for undefined
-}
-
 // wrongLinker is a symbol that nothing defines. Its name is the error of a linker that is given
 // an object without its machine code.
 const wrongLinker = "this_object_must_be_linked_by_dsa_cc"
@@ -75,27 +69,25 @@ func (w *objectWriter) name(name string) uint32 {
 }
 
 func (w *objectWriter) symbol(s Symbol) elf.Sym64 {
-	entry := func(binding elf.SymBind, kind elf.SymType, section elf.SectionIndex) elf.Sym64 {
+	binding := elf.STB_GLOBAL
+	if s.Flags&Weak != 0 {
+		binding = elf.STB_WEAK
+	}
+	entry := func(kind elf.SymType, section elf.SectionIndex) elf.Sym64 {
 		return elf.Sym64{Name: w.name(s.Name), Info: elf.ST_INFO(binding, kind), Shndx: uint16(section)}
 	}
-	switch s.Kind {
-	case 'U':
-		return entry(elf.STB_GLOBAL, elf.STT_NOTYPE, elf.SHN_UNDEF)
-	case 'w', 'v':
-		return entry(elf.STB_WEAK, elf.STT_NOTYPE, elf.SHN_UNDEF)
-	case 'T':
-		return entry(elf.STB_GLOBAL, elf.STT_FUNC, textIndex)
-	case 'W':
-		return entry(elf.STB_WEAK, elf.STT_FUNC, textIndex)
-	case 'V':
-		return entry(elf.STB_WEAK, elf.STT_OBJECT, dataIndex)
-	case 'C':
-		common := entry(elf.STB_GLOBAL, elf.STT_OBJECT, elf.SHN_COMMON)
+	switch {
+	case s.Flags&Undefined != 0:
+		return entry(elf.STT_NOTYPE, elf.SHN_UNDEF)
+	case s.Flags&Code != 0:
+		return entry(elf.STT_FUNC, textIndex)
+	case s.Flags&Common != 0:
+		common := entry(elf.STT_OBJECT, elf.SHN_COMMON)
 		common.Value = 1 // its alignment
 		common.Size = 1
 		return common
 	default:
-		return entry(elf.STB_GLOBAL, elf.STT_OBJECT, dataIndex)
+		return entry(elf.STT_OBJECT, dataIndex)
 	}
 }
 

@@ -86,6 +86,7 @@ func (p *program) read(ctx context.Context, inputs []string) ([]ir.Source, error
 	if len(inputs) == 0 && p.input.Database == "" {
 		return nil, usageError(p.cmd, errors.New("no input: name a .ll, .bc, C or C++ file, or give -p"))
 	}
+	go func() { model.Builtin().Known("") }() // indexes the tables while the input is read
 	var err error
 	p.input.CFlags, err = splitFlags("cflags", p.cflags)
 	if err != nil {

@@ -13,7 +13,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/dsa-analysis/dsa/analysis/model"
 	"github.com/dsa-analysis/dsa/internal/tool"
 	"github.com/dsa-analysis/dsa/passes/source"
 )
@@ -33,7 +32,6 @@ func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)
 
 // Main runs the command that os.Args names and returns its exit status.
 func Main() int {
-	go func() { model.Builtin().Known("") }() // indexes the tables while the input is read
 	tuneCollector()
 	var a app
 	root := a.rootCommand()

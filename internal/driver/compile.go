@@ -33,7 +33,7 @@ func (c *command) compile(ctx context.Context) error {
 		return err
 	}
 	for _, path := range c.objects() {
-		if err := c.wrap(ctx, path); err != nil {
+		if err := wrap(path); err != nil {
 			return fmt.Errorf("cannot make the object %s: %w", path, err)
 		}
 	}
@@ -57,7 +57,7 @@ func (c *command) objects() []string {
 
 // wrap turns a file of bitcode into an object that every ar and nm can read. It leaves any other
 // file alone, such as an assembled object, a precompiled header or /dev/null.
-func (c *command) wrap(ctx context.Context, path string) error {
+func wrap(path string) error {
 	if !bitcode.Is(startOf(path)) {
 		return nil
 	}
@@ -65,7 +65,7 @@ func (c *command) wrap(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	symbols, err := c.symbols(ctx, path)
+	symbols, err := bitcode.Symbols(module)
 	if err != nil {
 		return err
 	}
@@ -73,22 +73,6 @@ func (c *command) wrap(ctx context.Context, path string) error {
 		_, err := w.Write(bitcode.Object(module, symbols))
 		return err
 	})
-}
-
-func (c *command) symbols(ctx context.Context, path string) ([]bitcode.Symbol, error) {
-	listing, err := c.llvm(ctx, "llvm-nm", "--extern-only", "--no-sort", "--quiet", tool.Operand(path))
-	if err != nil {
-		return nil, err
-	}
-	var symbols []bitcode.Symbol
-	for line := range strings.Lines(listing) {
-		// A line is "-------- T name". Bitcode has no addresses, so the first column is dashes or blank.
-		kind, name, ok := strings.Cut(strings.TrimLeft(line, "- "), " ")
-		if ok {
-			symbols = append(symbols, bitcode.Symbol{Name: strings.TrimSuffix(name, "\n"), Kind: kind[0]})
-		}
-	}
-	return symbols, nil
 }
 
 // llvm runs a program of the LLVM that clang belongs to, and returns its output.

@@ -50,6 +50,7 @@ type command struct {
 var stopsEarly = []string{
 	"-E", "-M", "-MM", "-S", "-###", "-emit-ast", "-emit-llvm", "-fsyntax-only", "--analyze", "--assemble",
 	"--dependencies", "--precompile", "--preprocess", "--user-dependencies",
+	"-dumpmachine", "-dumpversion", "-print-*", "--help", "--print-*", "--version",
 }
 
 // Run does what clang would do with a command line. If a program fails and has printed why, the

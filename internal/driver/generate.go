@@ -25,6 +25,7 @@ type generated struct {
 
 // generate analyses a module, adds its checks, and compiles it as the build asked.
 func (l *link) generate(ctx context.Context, module bitcode.Member, isWhole wholeTest) (generated, error) {
+	l.Logger.Debug().Str("module", module.Name).Msg("generating code")
 	text, err := l.disassemble(ctx, module.Data)
 	if err != nil {
 		return generated{}, fmt.Errorf("cannot read the bitcode of %s: %w", module.Name, err)
@@ -97,14 +98,6 @@ func (l *link) addChecks(ctx context.Context, m *ir.Module, whole bool, result *
 	var text strings.Builder
 	err = checked.WriteIR(&text)
 	return text.String(), err
-}
-
-// hasChecks reports whether the output can have checks.
-func (l *link) hasChecks() bool {
-	if l.TypeART {
-		return l.isExecutable()
-	}
-	return l.isPartial() || l.linkerArgs.Has("-lc") // the runtime needs the C library
 }
 
 // inclusionOf returns LLVM text that copies a file into the section from which dsa analyze reads a program.

@@ -21,11 +21,19 @@ type linkArg struct {
 	native  []bitcode.Member // the other members of an archive
 }
 
-// size returns the bytes of bitcode, which stand for the time that it takes to compile.
-func (a *linkArg) size() int {
+func hasBitcode(input *linkArg) bool { return len(input.pending) > 0 }
+
+func (l *link) inputsWithBitcode() []*linkArg {
+	return slices.DeleteFunc(slices.Clone(l.inputs), func(input *linkArg) bool { return !hasBitcode(input) })
+}
+
+// sizeOf returns the bytes of bitcode in inputs, which stand for the time that it takes to compile them.
+func sizeOf(inputs ...*linkArg) int {
 	total := 0
-	for _, module := range a.pending {
-		total += len(module.Data)
+	for _, input := range inputs {
+		for _, module := range input.pending {
+			total += len(module.Data)
+		}
 	}
 	return total
 }

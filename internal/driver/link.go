@@ -91,8 +91,6 @@ func (l *link) isPartial() bool { return l.linkerArgs.Has("-r", "-i", "-Ur", "--
 
 func (l *link) isExecutable() bool { return !l.isShared() && !l.isPartial() }
 
-func hasBitcode(input *linkArg) bool { return len(input.pending) > 0 }
-
 // finish links the output. The program's object takes the place of the first input with bitcode.
 func (l *link) finish(ctx context.Context, program generated) error {
 	var object []string

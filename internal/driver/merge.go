@@ -21,7 +21,7 @@ func never(*ir.Module) bool { return false }
 
 // program returns the bitcode that the link needs as one module, or nil if it needs none.
 func (l *link) program(ctx context.Context) ([]byte, wholeTest, error) {
-	inputs := slices.DeleteFunc(slices.Clone(l.inputs), func(input *linkArg) bool { return !hasBitcode(input) })
+	inputs := l.inputsWithBitcode()
 	if len(inputs) == 0 {
 		return nil, never, nil
 	}

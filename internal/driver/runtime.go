@@ -3,40 +3,48 @@ package driver
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/dsa-analysis/dsa/internal/cache"
 	"github.com/dsa-analysis/dsa/internal/tracker"
 )
+
+func (l *link) hasChecks() bool { return l.whyUnchecked() == "" }
+
+// shadowSanitizer matches the flags for sanitizers that reserve the addresses that dsa's runtime needs.
+var shadowSanitizer = regexp.MustCompile(`^-fsanitize=(.*,)?(address|hwaddress|memory|thread|type)(,|$)`)
+
+// whyUnchecked returns what keeps the output from having checks, or "".
+func (l *link) whyUnchecked() string {
+	switch {
+	case l.TypeART && !l.isExecutable():
+		return "TypeART's type ids hold within one executable"
+	case l.TypeART:
+		return ""
+	case slices.ContainsFunc(l.args.Words(), shadowSanitizer.MatchString):
+		return "the sanitizer needs the same addresses as dsa's runtime"
+	case !l.isPartial() && !l.linkerArgs.Has("-lc"):
+		return "the runtime needs the C library"
+	default:
+		return ""
+	}
+}
 
 // addRuntime adds dsa's runtime to the link. It does so even if there is no bitcode, since a partial
 // link may have made an object with checks.
 func (l *link) addRuntime(ctx context.Context) error {
-	if !l.hasChecks() && slices.ContainsFunc(l.inputs, hasBitcode) {
-		reason := "the link has no C library"
-		if l.TypeART {
-			reason = "TypeART's type ids hold within one executable"
-		}
+	if reason := l.whyUnchecked(); reason != "" && slices.ContainsFunc(l.inputs, hasBitcode) {
 		l.Logger.Warn().Str("output", l.output()).Msg("built without checks: " + reason)
 	}
-	libc := slices.IndexFunc(l.inputs, func(input *linkArg) bool { return input.Matches("-lc") })
-	if l.TypeART || l.isPartial() || libc < 0 {
+	if l.TypeART || l.isPartial() || !l.hasChecks() {
 		return nil
 	}
-	var source strings.Builder
-	if err := tracker.WriteRuntime(&source); err != nil {
-		return err
-	}
-	flags := append(l.targetFlags(), "-O2", "-c", "-fPIE")
+	flags := append(l.targetFlags(), "-fPIE")
 	if l.isShared() {
 		flags = append(flags, "-fPIC")
 		l.libraries = []string{"-z", "nodelete"} // the shadow keeps pointers to the library's tables
 	}
-	key := cache.NewKey(append([]string{"runtime", cache.Stamp(l.Clang), source.String()}, flags...)...)
-	object, err := l.cache.Make(key, func() ([]byte, error) {
-		return l.compileText(ctx, tracker.RuntimeFile, source.String(), flags)
-	})
+	object, err := tracker.CompileRuntime(ctx, l.Clang, flags)
 	if err != nil {
 		return fmt.Errorf("cannot compile the runtime: %w", err)
 	}

@@ -3,58 +3,94 @@ package driver
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/dsa-analysis/dsa/internal/bitcode"
 	"github.com/dsa-analysis/dsa/internal/cache"
-	"github.com/dsa-analysis/dsa/internal/cmdline"
 )
 
-// smallArchive is the size of bitcode that compiles in about the time that a link takes anyway.
-const smallArchive = 64 << 10
+// smallLibrary is the size of bitcode that compiles in about the time that a link takes anyway.
+const smallLibrary = 64 << 10
 
 // separate compiles, file by file, the inputs that must not be merged with the rest. Each file is
 // analysed as open code, so it gets more checks, and finds the same faults.
 func (l *link) separate(ctx context.Context) error {
-	ownSize := 0
-	for _, input := range l.inputs {
-		if !input.archive {
-			ownSize += input.size()
-		}
+	inputs := l.separateInputs()
+	var modules []bitcode.Member
+	for _, input := range inputs {
+		modules = append(modules, input.pending...)
 	}
-	for i, input := range l.inputs {
-		if !hasBitcode(input) || !l.staysSeparate(input, ownSize) {
-			continue
-		}
-		objects, err := l.generateEach(ctx, input.pending)
+	objects, err := l.generateEach(ctx, modules)
+	if err != nil {
+		return err
+	}
+	for _, input := range inputs {
+		count := len(input.pending)
+		paths, err := l.writeInput(ctx, input, slices.Concat(objects[:count], input.native))
 		if err != nil {
 			return err
 		}
-		paths, err := l.writeInput(ctx, input, slices.Concat(objects, input.native))
-		if err != nil {
-			return err
-		}
-		l.inputs[i] = &linkArg{Arg: cmdline.Arg(paths)}
+		*input = linkArg{Arg: paths}
+		objects = objects[count:]
 	}
 	return nil
 }
 
-func (l *link) staysSeparate(input *linkArg, ownSize int) bool {
+func (l *link) separateInputs() []*linkArg {
 	switch {
 	case l.TypeART:
 		// Its type ids hold within one module.
-		return false
+		return nil
 	case l.linkerArgs.Has("--wrap*", "-wrap*"):
 		// GNU ld redirects only the calls that go from one object to another.
-		return true
+		return l.inputsWithBitcode()
+	case l.isExecutable() && l.cache != nil:
+		return l.largeLibraries()
 	default:
-		// A project may link one large library into each of many small tests. Merged, it would be
-		// optimised again for each. Separate, it is compiled once and comes from the cache after that.
-		return input.archive && input.size() > ownSize+smallArchive && l.isExecutable() && l.cache != nil
+		return nil
 	}
+}
+
+// largeLibraries returns the inputs that other executables may share, if they outweigh the rest.
+// A project may link one library into each of many small tests. Merged, it would be optimised again
+// for each. Separate, it is compiled once and comes from the cache after that.
+func (l *link) largeLibraries() []*linkArg {
+	var archives, objects []*linkArg
+	for _, input := range l.inputsWithBitcode() {
+		if input.archive {
+			archives = append(archives, input)
+		} else {
+			objects = append(objects, input)
+		}
+	}
+	var shared []*linkArg
+	if len(objects) > 1 && sizeOf(objects...) > smallLibrary {
+		shared = slices.DeleteFunc(slices.Clone(objects), l.isFirstToLink)
+	}
+	limit := sizeOf(objects...) - sizeOf(shared...) + smallLibrary
+
+	large := slices.DeleteFunc(archives, func(archive *linkArg) bool { return sizeOf(archive) <= limit })
+	if sizeOf(shared...) > limit {
+		large = append(large, shared...)
+	}
+	return large
+}
+
+// isFirstToLink reports whether no other executable has linked an object before this one did.
+// Nothing else shows that a list of objects is a library.
+func (l *link) isFirstToLink(object *linkArg) bool {
+	output, err := filepath.Abs(l.output())
+	if err != nil || strings.HasPrefix(object.path, l.dir) {
+		return true
+	}
+	key := cache.NewKey("first link", string(object.pending[0].Data))
+	first, err := l.cache.Make(key, func() ([]byte, error) { return []byte(output), nil })
+	return err != nil || string(first) == output
 }
 
 // generateEach returns an object for each module.

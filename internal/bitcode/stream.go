@@ -22,20 +22,10 @@ const char6 = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._"
 // an abbreviation for an array of char6, and then writes a name such as "LLVM19.1.7". It does
 // without the abbreviation if the name has other characters, as "LLVM19.1.7-rust-1.84.0" has.
 func (b block) release() int {
-	r := bitReader{data: b.data}
-	r.fixed(topLevelCodeWidth)
-	r.variable(8) // the block's id
-	codeWidth := int(r.variable(4))
-	r.position = 8 * blockHeaderSize
-	if codeWidth > 32 || r.fixed(codeWidth) != defineAbbreviation {
-		return 0
-	}
 	// The abbreviation is the number of its operands, a literal, an array and the array's element.
-	const abbreviationBits = 5 + 9 + 4 + 4
-	r.position += abbreviationBits
-
+	r, code := b.firstRecord(5 + 9 + 4 + 4)
 	var character func() byte
-	switch r.fixed(codeWidth) {
+	switch code {
 	case firstAbbreviation:
 		character = func() byte { return char6[r.fixed(6)] }
 	case plainRecord:
@@ -51,6 +41,21 @@ func (b block) release() int {
 	release := 0
 	_, _ = fmt.Sscanf(name.String(), "LLVM%d", &release) // other producers have other names
 	return release
+}
+
+// firstRecord reads up to the first record of a block that starts by defining one abbreviation of
+// the given length, and returns the code of that record. The code is 0 for any other block.
+func (b block) firstRecord(abbreviationBits int) (r *bitReader, code uint64) {
+	r = &bitReader{data: b.data}
+	r.fixed(topLevelCodeWidth)
+	r.variable(8) // the block's id
+	codeWidth := int(min(r.variable(4), 32))
+	r.position = 8 * blockHeaderSize
+	if r.fixed(codeWidth) != defineAbbreviation {
+		return r, 0
+	}
+	r.position += abbreviationBits
+	return r, r.fixed(codeWidth)
 }
 
 // A bitReader reads numbers from a bit stream. Past the end it reads zeros.
