@@ -63,7 +63,9 @@ func TestNoWrongClaim(t *testing.T) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			program := generate.New(seed)
-			for _, build := range builds {
+			for i, build := range builds {
+				j := j
+				j.prunes = uint64(i) == seed%uint64(len(builds)) // that is slow, so the builds take turns
 				if fault := j.fault(t, program, build); fault != "" {
 					j.report(t, seed, program, build, fault)
 					return
@@ -79,6 +81,8 @@ type judge struct {
 	clang   string
 	markers string // an object file that defines them
 	typeART string // one with a stand-in for TypeART's runtime
+
+	prunes bool // whether to test pruning too
 }
 
 func newJudge(t *testing.T) judge {
@@ -112,7 +116,8 @@ func (j judge) fault(t *testing.T, program generate.Program, build []string) str
 	if fault := j.runDSA(t, "check", module); fault != "" || *static {
 		return fault
 	}
-	if fault := j.runDSA(t, "run", module, "--verify", "--clang", j.clang, "--ldflags", j.markers+" "+*cflags); fault != "" {
+	fault := j.runDSA(t, "run", module, "--verify", "--clang", j.clang, "--ldflags", j.markers+" "+*cflags)
+	if fault != "" || !j.prunes {
 		return fault
 	}
 	return j.pruningFault(t, module)
