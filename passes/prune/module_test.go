@@ -62,6 +62,19 @@ define ptr @exported(ptr %given) {
 }`, want: []prune.Rule{
 			prune.Escapes, prune.NoLookup, prune.Escapes, prune.Escapes, prune.NoLookup, prune.NotRegistered, prune.Releases,
 		}},
+		{name: "one file with main, whose callback another file may set", text: `
+@step = internal global ptr null
+define void @set_step(ptr %f) {
+  store ptr %f, ptr @step
+  ret void
+}
+define i32 @main() {
+  %field = call ptr @malloc(i64 8)
+  call void @__typeart_alloc(ptr %field, i32 24, i64 1)
+  %f = load ptr, ptr @step
+  call void %f(ptr %field)
+  ret i32 0
+}`, want: []prune.Rule{prune.Escapes}},
 		{name: "a displacement for another file", text: `
 @a = internal global i32 0
 @b = internal global i32 0
