@@ -66,7 +66,7 @@ func Example() {
 	for f := range report.Findings() {
 		fmt.Printf("%s: %s conflicts with %s\n", report.Names.Locate(f.A.At), f.A.Type, f.B.Type)
 	}
-	// Output: events.c:26:55: i32 conflicts with double
+	// Output: events.c:25:17: struct alarm conflicts with struct reading
 }
 
 // Analyse a module that llir/llvm built.

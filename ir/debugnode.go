@@ -52,6 +52,7 @@ type debugNode struct {
 	exportsSymbols                bool  // it is an inline namespace
 	dynamic                       bool  // its offset, or the place of its data, is computed at run time
 
+	vtableHolder                  MD
 	scope, file, inlinedAt, unit  MD
 	typ, baseType, variable, expr MD
 	elements, discriminator       MD // elements: also the types of a function, and those that a unit retains
@@ -91,6 +92,8 @@ func (n *debugNode) set(f field) {
 		n.dynamic = n.dynamic || f.node != 0
 	case "value":
 		n.value = f.num
+	case "vtableHolder":
+		n.vtableHolder = f.node
 	case "exportSymbols":
 		n.exportsSymbols = f.text == "true"
 	case "dataLocation":

@@ -2,16 +2,23 @@ package ir
 
 import (
 	"path/filepath"
-	"slices"
-	"strings"
+	"regexp"
+	"sync"
 )
 
-var systemDirs = []string{"/usr/include/", "/include/c++/", "/lib/clang/", "/rustc/"}
+var systemFile = regexp.MustCompile(`/usr/(local/)?include/|^/usr/lib(64)?/|/include/c\+\+/(v1|\d)|/lib/clang/\d|/rustc/`)
+
+// systemFiles remembers the answer for each path, since matching is slow and a module has few files.
+var systemFiles sync.Map
 
 // IsSystemFile reports whether a source file is a header of the system or of a standard library.
 func IsSystemFile(path string) bool {
-	path = filepath.ToSlash(filepath.Clean(path))
-	return slices.ContainsFunc(systemDirs, func(dir string) bool { return strings.Contains(path, dir) })
+	known, ok := systemFiles.Load(path)
+	if !ok {
+		known = systemFile.MatchString(filepath.ToSlash(filepath.Clean(path)))
+		systemFiles.Store(path, known)
+	}
+	return known.(bool)
 }
 
 // System reports whether a position is in such a header.

@@ -38,6 +38,7 @@ type DebugType struct {
 	Vector      bool    // the array is a SIMD vector
 	Declaration bool    // its members are unknown
 	Unnamed     bool    // it is a struct, union or enum without a name of its own
+	Dynamic     bool    // it is a class with virtual functions or bases
 	Reference   bool    // the pointer is a C++ reference
 
 	module                        *Module
@@ -202,6 +203,7 @@ func (m *Module) newDebugType(md MD, n *debugNode) *DebugType {
 		Line:          n.line,
 		Vector:        n.flags.has("DIFlagVector"),
 		Declaration:   n.flags.has("DIFlagFwdDecl"),
+		Dynamic:       n.vtableHolder != 0,
 		module:        m,
 		node:          md,
 		scope:         n.scope,

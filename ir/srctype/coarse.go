@@ -161,7 +161,7 @@ func (tb *Table) taggedStruct(md ir.MD, depth int) *Type {
 			}
 			return true
 		}
-		if t := only(tb.named(node.Name), sameOffsets); t != nil {
+		if t := only(tb.named(demangledRecord(node.Name)), sameOffsets); t != nil {
 			return t
 		}
 		return tb.structOfTBAA(md, depth)

@@ -35,6 +35,12 @@ func (vs *Values) element(base View, source ir.TypeID, indices []ir.Value) (view
 	if inner == nil {
 		inner = base.Inner.Find(base.Within, made)
 	}
+	if inner != nil && inner != base.Inner && base.hasRival(inner, made) {
+		within, _ := vs.memberOffset(source, indices)
+		view = base.Shifted(within)
+		view.Member = true
+		return view, nil
+	}
 	if inner == nil {
 		inner = base.Outer.Find(base.Offset, made)
 	}
@@ -53,6 +59,14 @@ func (vs *Values) element(base View, source ir.TypeID, indices []ir.Value) (view
 		return base, cast
 	}
 	return View{Outer: base.Outer, Offset: base.Offset + within, Inner: inner, Within: within, Member: selects}, cast
+}
+
+// hasRival reports whether a union has another struct at the pointer that matches as well as one does.
+func (v View) hasRival(one *Type, matches func(*Type) bool) bool {
+	isRival := func(t *Type) bool {
+		return t.Kind == Struct && matches(t) && !t.Contains(0, one) && !one.Contains(0, t)
+	}
+	return v.Inner.Find(v.Within, isRival) != nil
 }
 
 // hidden reports whether the pointer leads into a class whose members debug info leaves out.

@@ -146,6 +146,8 @@ func inVirtualBase(t *Type, offset int64, claimed *Type) bool {
 // scalarFit compares a scalar with a type that is not the same one.
 func scalarFit(actual, claimed *Type) Fit {
 	switch {
+	case actual.Kind == Int && claimed.Kind == Pointer && actual.Size == claimed.Size && claimed.elem == nil && !claimed.Coarse:
+		return Aliasing // a helper that takes void ** may be given any word
 	case actual.Kind != claimed.Kind || actual.Size != claimed.Size:
 		return Mismatch
 	case actual == claimed || actual.Coarse || claimed.Coarse:
@@ -319,8 +321,8 @@ func (c *comparison) sameFamily(object *Type, offset int64, claimed *Type) Fit {
 }
 
 // Callable decides whether a function of type actual may be called through a pointer to called. It
-// is Aliasing if the values travel alike but their types differ, as with a parameter that points to
-// another struct, or a result or last arguments that the other side ignores.
+// is Aliasing if the values travel alike but their types differ, as with a void * for a
+// pointer to a struct, or a result or last arguments that the other side ignores.
 func Callable(actual, called *Type) Fit {
 	a, b := actual.Signature(), called.Signature()
 	if a == nil || b == nil {
@@ -351,6 +353,13 @@ func passable(a, b *Type) Fit {
 	case a == b:
 		return Exact
 	case a == nil || b == nil:
+		return Mismatch
+	case a.Is(Pointer) && b.Is(Pointer) && !a.Coarse && !b.Coarse && (a.elem == nil || b.elem == nil):
+		return Aliasing
+	case a.IsScalar() && b.IsScalar() && a.Kind != b.Kind:
+		if a.Size == b.Size && a.Kind != Float && b.Kind != Float {
+			return Aliasing // an address and a number of its size travel alike
+		}
 		return Mismatch
 	case a.IsScalar() && b.IsScalar():
 		return scalarFit(a, b)

@@ -13,7 +13,7 @@ import (
 type recordQuestion struct {
 	layout ir.TypeID
 	file   int32
-	casts  *ir.DebugType // stands for the compile unit; nil unless the struct is known to be cast to
+	casts  **ir.DebugType // stands for the compile unit; nil unless the struct is known to be cast to
 }
 
 // Record returns the source type that a type of the IR stands for in f. It is coarse if the debug
@@ -31,7 +31,7 @@ func (tb *Table) resolve(f *ir.Function, id ir.TypeID, cast bool) *Type {
 	}
 	question := recordQuestion{layout: id, file: tb.m.Globals[f.ID].File}
 	if cast {
-		question.casts = tb.firstCastType(f)
+		question.casts = tb.unitOf(f)
 	}
 	return cached(&tb.records, question, func() *Type {
 		trusted := tb.trustsNames(f)
@@ -54,9 +54,10 @@ func (tb *Table) trustsNames(f *ir.Function) bool {
 	return tb.m.CompileUnits(tb.m.Files[tb.m.Globals[f.ID].File]) == 1
 }
 
-func (tb *Table) firstCastType(f *ir.Function) *ir.DebugType {
+// unitOf returns the address of the list of cast types, which is one for each compile unit.
+func (tb *Table) unitOf(f *ir.Function) **ir.DebugType {
 	if list := tb.m.CastTypes(f); len(list) > 0 {
-		return list[0]
+		return &list[0]
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ type Table struct {
 	ofTBAA   sync.Map // ir.MD to *Type
 	shapes   sync.Map // shapeQuestion to bool
 	records  sync.Map // recordQuestion to *Type
-	castable sync.Map // the first of a unit's cast types to []*Type
+	castable sync.Map // a compile unit to []*Type
 
 	globals []atomic.Pointer[Type] // by ID
 	values  []lazyValues           // by the ID of the function
@@ -185,7 +185,7 @@ func (tb *Table) funcType(s *Signature, coarse bool) *Type {
 }
 
 func (tb *Table) record(d *ir.DebugType, depth int) *Type {
-	if d.Declaration && d.Identifier == "" {
+	if d.Declaration {
 		if definition := tb.definition(d, depth); definition != nil {
 			return definition
 		}
@@ -205,11 +205,15 @@ func (tb *Table) record(d *ir.DebugType, depth int) *Type {
 	return tb.intern(t, tb.recordDetail(d, depth))
 }
 
-// definition returns the struct that a C file only declares, if the other files agree on what it is.
+// definition returns the struct that a file only declares, if the other files agree on what it is.
 func (tb *Table) definition(d *ir.DebugType, depth int) *Type {
 	var found *Type
-	for _, candidate := range tb.m.Definitions(d.Name) {
+	template, _, _ := strings.Cut(d.Name, "<")
+	for _, candidate := range tb.m.Definitions(template) {
 		if candidate.Kind != d.Kind || candidate.Name != d.Name {
+			continue
+		}
+		if d.Identifier != "" && (candidate.Identifier != "" || !candidate.Dynamic || !slices.Equal(candidate.Scopes(), d.Scopes())) {
 			continue
 		}
 		t := tb.of(candidate, depth)
@@ -227,10 +231,11 @@ func (tb *Table) definition(d *ir.DebugType, depth int) *Type {
 //
 //	#define STACK(T) struct { T *start, *top; }
 func (tb *Table) recordDetail(d *ir.DebugType, depth int) string {
-	if d.Identifier != "" {
+	// Clang leaves the mangled name out in the one file that has the virtual table of a class.
+	if d.Identifier != "" && !d.Dynamic {
 		return d.Identifier
 	}
-	var detail []byte
+	detail := []byte(strings.Join(d.Scopes(), "::"))
 	if d.Unnamed {
 		detail = fmt.Append(detail, d.Line)
 	}

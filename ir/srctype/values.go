@@ -1,6 +1,10 @@
 package srctype
 
-import "github.com/dsa-analysis/dsa/ir"
+import (
+	"slices"
+
+	"github.com/dsa-analysis/dsa/ir"
+)
 
 // A View is what the source declares a pointer to point into. For &shape->corner.y, Outer is the type
 // of *shape and Inner that of corner. The zero View knows nothing.
@@ -20,6 +24,14 @@ func ViewOf(t *Type) View { return View{Outer: t, Inner: t, Void: t == nil} }
 
 // Known reports whether the pointer has a declared type, even if that is void *.
 func (v View) Known() bool { return v.Outer != nil || v.Void }
+
+// Choices returns what the pointer may be declared to point to, if it is one of several in a union.
+func (v View) Choices() []*Type {
+	if v.choices == nil {
+		return nil
+	}
+	return slices.Clip(*v.choices)
+}
 
 // Shifted returns the view of a pointer that lies some bytes further.
 func (v View) Shifted(bytes int64) View {
@@ -149,10 +161,46 @@ func (vs *Values) findVariables() {
 			}
 		}
 	}
-	vs.Unoptimized = f.OptNone
-	for _, isVariable := range vs.variables {
-		vs.Unoptimized = vs.Unoptimized || isVariable
+	vs.Unoptimized = f.OptNone || slices.Contains(vs.variables, true)
+	if !vs.Unoptimized && (len(f.Params) == 0 || savesParameter(f)) {
+		vs.Unoptimized = vs.table.unoptimizedFiles()[vs.table.m.Globals[f.ID].File]
 	}
+}
+
+// savesParameter reports whether a function starts by storing a parameter, as the front end does.
+func savesParameter(f *ir.Function) bool {
+	if f.Instrs[0].Op != ir.OpAlloca {
+		return false
+	}
+	for i := range f.Blocks[0].End {
+		if in := &f.Instrs[i]; in.Op == ir.OpStore {
+			return f.Operands(in)[0].Kind == ir.ParamValue || f.Operands(in)[0].IsZero()
+		}
+	}
+	return false
+}
+
+// fileVerdicts tells for each file whether most of its functions start as the front end wrote them.
+type fileVerdicts []bool
+
+func (tb *Table) unoptimizedFiles() fileVerdicts {
+	return ir.Derived(tb.m, func() fileVerdicts {
+		balance := make([]int, len(tb.m.Files))
+		for i := range tb.m.Globals {
+			switch g := &tb.m.Globals[i]; {
+			case g.Body == nil:
+			case savesParameter(g.Body):
+				balance[g.File]++
+			case len(g.Body.Params) > 0:
+				balance[g.File]--
+			}
+		}
+		verdicts := make(fileVerdicts, len(balance))
+		for i := range balance {
+			verdicts[i] = balance[i] > 0
+		}
+		return verdicts
+	})
 }
 
 // usesAsVariable reports whether an instruction only reads or writes the alloca that is its operand k.

@@ -1,6 +1,7 @@
 package typesafety
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -8,23 +9,26 @@ import (
 	"github.com/dsa-analysis/dsa/ir"
 )
 
-// A Use is one side of a finding: an instruction or initialiser that gives some bytes a type.
+// A Use is one side of a finding: an instruction or a global that gives some bytes a type.
 type Use struct {
-	At           ir.ID
-	Type         string // an LLVM scalar type, such as "i32", "double" or "ptr"
+	At ir.ID
+	// Type is a source type such as "struct user" for a guard, and an LLVM scalar type such as "i32"
+	// for a conflict between two scalars.
+	Type         string
 	Offset, Size int64
 }
 
-// A Finding is one cause of unsafe verdicts, shown by its strongest pair of uses.
+// A Finding is a guard that fails, or a conflict between two scalars that makes some memory unsafe.
+// One without a label is a default finding.
 type Finding struct {
-	A, B   Use   // A is the one to look at first; at run time, A read what B wrote
+	A, B   Use   // A is the one to look at first; B is where the memory got its type
 	Site   ir.ID // an allocation whose memory both may touch, or NoID
+	Rule   Rule
 	Label  Label
 	Beyond bool // A lies past the end of Site, and B has no meaning
 
 	// Guard is the claim that fails, with its Fault. It is nil for a conflict between two scalars.
 	Guard *analysis.Guard
-	Rule  Rule
 
 	// The rest is known only for a finding of the static analysis.
 	Via  analysis.Via
@@ -32,54 +36,79 @@ type Finding struct {
 	Affected
 }
 
-// Findings returns the causes of the unsafe verdicts, the strongest first. Each is labelled when
-// it is reached, so that the first few cost little.
+// Findings returns the failing guards, the surest first, and then the conflicts between scalars that
+// none of them explains. Those are labelled when they are reached, so that the first few cost little.
 func (r *Report) Findings() iter.Seq[*Finding] {
 	return func(yield func(*Finding) bool) {
 		labeller := NewLabeller(r.Names)
-		for _, g := range r.groups() {
-			if !yield(r.present(g, labeller)) {
+		for _, ranked := range r.ranked() {
+			f := *ranked
+			if f.Guard == nil {
+				r.complete(&f, labeller)
+			}
+			if !yield(&f) {
 				return
 			}
 		}
 	}
 }
 
-// present chooses the pair that stands for a group. A pair with a label must not hide one without
-// that is as strong.
-func (r *Report) present(g *group, labeller *Labeller) *Finding {
-	const tries = 4
-	var f Finding
-	for i, c := range g.members[:min(len(g.members), tries)] {
-		if c.doubt > g.members[0].doubt {
-			break
-		}
-		if label := labeller.labelCandidate(c); i == 0 || label == NoLabel {
-			f = c.Finding
-			if f.Label = label; label == NoLabel || label == Reuse {
-				break
-			}
-		}
-	}
-	if f.Affected = g.Affected; f.Site == ir.NoID && !f.Beyond {
-		f.Site = r.commonSite(f.A.At, f.B.At)
-	}
-	return &f
+// A line is a place in the source, which inlining and templates may copy. Without debug info each
+// instruction has its own.
+type line struct {
+	file   string
+	number int
 }
 
-// commonSite returns an allocation that two accesses may both touch, a wrapper's call for choice.
-// Where there are many, naming one would mislead, and it returns NoID.
-func (r *Report) commonSite(a, b ir.ID) ir.ID {
-	const few = 4
-	x, y := r.Result.AccessObjects(a), r.Result.AccessObjects(b)
-	if x == nil || y == nil || min(len(x.Sites), len(y.Sites)) > few {
-		return ir.NoID
+func lineOf(m *ir.Module, id ir.ID) line {
+	if p, ok := m.Position(id); ok && p.Line > 0 {
+		return line{p.File, p.Line}
 	}
-	best := ir.NoID
-	for _, at := range x.Sites {
-		if site := r.Result.Site(at); site != nil && slices.Contains(y.Sites, at) && (best == ir.NoID || site.Wrapper) {
-			best = at
+	return line{number: int(id)}
+}
+
+// rank returns all findings in order.
+func (r *Report) rank() []*Finding {
+	findings := r.guardFindings()
+	return append(findings, r.conflictFindings(findings)...)
+}
+
+// guardFindings returns one finding for each mistake in the source.
+func (r *Report) guardFindings() []*Finding {
+	var findings []*Finding
+	guards := r.Result.Guards()
+	for i := range guards {
+		if guards[i].Fault != nil {
+			findings = append(findings, OfGuard(&guards[i]))
 		}
 	}
-	return best
+	slices.SortStableFunc(findings, func(a, b *Finding) int { return cmp.Compare(doubt(a), doubt(b)) })
+
+	type mistake struct {
+		line
+		rule     Rule
+		claimed  string
+		argument int
+	}
+	seen := map[mistake]bool{}
+	return slices.DeleteFunc(findings, func(f *Finding) bool {
+		key := mistake{lineOf(r.Result.Module(), f.A.At), f.Rule, f.A.Type, f.Guard.Argument}
+		repeated := seen[key]
+		seen[key] = true
+		return repeated
+	})
+}
+
+// doubt ranks the finding of a guard. One that is wrong for every object comes before one that may be,
+// and a short story before a long one.
+func doubt(f *Finding) int {
+	const uncertain, labelled = 1 << 10, 1 << 20
+	doubt := len(f.Guard.Fault.Steps)
+	if !f.Guard.Fault.Certain {
+		doubt += uncertain
+	}
+	if f.Label != NoLabel {
+		doubt += labelled
+	}
+	return doubt
 }

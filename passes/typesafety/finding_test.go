@@ -1,11 +1,9 @@
 package typesafety_test
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -48,19 +46,6 @@ func forBuilds(t *testing.T, file, pattern string, test func(*testing.T, *typesa
 			test(t, analyze(t, testenv.Compile(t, build[0], file, "-g", build[1])), want)
 		})
 	}
-}
-
-func TestRanking(t *testing.T) {
-	evidence := map[analysis.Via]string{analysis.ViaPointer: "pointer", analysis.ViaCall: "call", analysis.ViaMerge: "merge"}
-	forBuilds(t, "testdata/evidence.c", `finding \d: \w+`, func(t *testing.T, r *typesafety.Report, want map[int]string) {
-		got := map[int]string{}
-		for i, f := range slices.Collect(r.Findings()) {
-			got[r.Names.Locate(f.A.At).Line] += fmt.Sprintf("finding %d: %s%s", i+1, evidence[f.Via], f.Label)
-		}
-		if !maps.Equal(got, want) {
-			t.Errorf("got  %v\nwant %v", got, want)
-		}
-	})
 }
 
 func TestLabels(t *testing.T) {

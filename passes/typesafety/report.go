@@ -28,7 +28,16 @@ func (t Tally) Share() float64 {
 	return float64(t.Safe) / float64(t.Total())
 }
 
-func (t *Tally) add(v Verdict) { *[...]*int{&t.Safe, &t.Unsafe, &t.Unknown}[v]++ }
+func (t *Tally) add(v Verdict) {
+	switch v {
+	case Safe:
+		t.Safe++
+	case Unsafe:
+		t.Unsafe++
+	case Unknown:
+		t.Unknown++
+	}
+}
 
 // Affected counts what has its verdict for one reason.
 type Affected struct {
@@ -62,13 +71,13 @@ type Report struct {
 	Gaps            []Gap   // the costliest first
 
 	affected map[*analysis.Conflict]*Affected
-	groups   func() []*group // ranks once
+	ranked   func() []*Finding // ranks once
 }
 
 // NewReport counts the verdicts of r. It reads no debug info.
 func NewReport(r *analysis.Result) *Report {
 	rep := &Report{Result: r, Names: source.New(r.Module()), affected: map[*analysis.Conflict]*Affected{}}
-	rep.groups = sync.OnceValue(rep.rank)
+	rep.ranked = sync.OnceValue(rep.rank)
 	causes := map[*analysis.Cause]*Affected{}
 	count := func(s analysis.Status, one Affected) {
 		if s.Conflict != nil {
@@ -89,7 +98,9 @@ func NewReport(r *analysis.Result) *Report {
 		}
 		count(access.Status, Affected{Accesses: 1})
 	}
-	rep.MeanTargets, rep.UnknownInstrs, rep.Gaps = meanTargets(r.Calls()), unknownInstrs(r.Module()), gaps(causes)
+	rep.MeanTargets = meanTargets(r.Calls())
+	rep.UnknownInstrs = unknownInstrs(r.Module())
+	rep.Gaps = gaps(causes)
 	return rep
 }
 
@@ -141,7 +152,8 @@ func gaps(causes map[*analysis.Cause]*Affected) []Gap {
 		key := analysis.Cause{Kind: cause.Kind, Callee: cause.Callee}
 		i, ok := index[key]
 		if !ok {
-			i, index[key] = len(all), len(all)
+			i = len(all)
+			index[key] = i
 			all = append(all, Gap{Cause: *cause})
 		}
 		all[i].At = min(all[i].At, cause.At)

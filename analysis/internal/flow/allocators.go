@@ -21,7 +21,6 @@ type allocation struct {
 	Allocation
 	size    int64 // in bytes, or -1 if it is no constant
 	element int64 // the constant that a variable size is a multiple of, or 1
-	typedAt ir.ID // the claim that gave it its type
 }
 
 // findAllocators recognises the allocators of the program, and marks the calls of all allocators.
@@ -31,6 +30,11 @@ func (p *program) findAllocators() {
 		for _, c := range fn.claims {
 			if made := c.callUnder(); made != nil {
 				results[made] = append(results[made], c)
+			}
+		}
+		for _, c := range fn.calls {
+			if c.assigned != nil {
+				results[c] = append(results[c], c.assigned)
 			}
 		}
 	}
@@ -66,7 +70,7 @@ func (fn *function) mayAllocate() bool {
 
 // callUnder returns the call whose result a cast is of, or nil.
 func (c *claim) callUnder() *call {
-	if c.Kind != Cast {
+	if c.Kind != Cast || c.probes {
 		return nil
 	}
 	r, ok := c.fn.onlyRoot(c.Pointer)
@@ -307,8 +311,15 @@ func (fn *function) typeAllocations() {
 		c.Fault = a.tooSmallFor(c)
 		first[a] = append(first[a], c)
 	}
-	for a, claims := range first {
-		a.takeType(claims)
+	for _, c := range fn.calls {
+		if c.allocation == nil {
+			continue
+		}
+		claims := first[c.allocation]
+		if len(claims) == 0 && c.assigned != nil {
+			claims = append(claims, c.assigned)
+		}
+		c.allocation.takeType(claims)
 	}
 }
 
@@ -324,7 +335,6 @@ func (a *allocation) takeType(claims []*claim) {
 			return
 		}
 		a.Type = c.Type
-		a.typedAt = c.Cast
 		a.Exact = len(a.Factors) > 0 && a.element == c.Type.Size && !c.Type.Flexible()
 		return
 	}

@@ -117,6 +117,7 @@ type testQuery struct {
 	settled ir.ID                    // a branch that is known to let the pointer pass
 	tells   func(load ir.Value) bool // reports whether a load from the object may tell its type; nil if all do
 	chain   []uint64                 // the spelling of the pointer, of the object that it is loaded from, and so on
+	budget  int                      // of values behind one condition
 	base    ir.Value                 // the last of those
 
 	objectOnly bool // only a test of the object itself is direct, and none of a value beside it
@@ -219,6 +220,7 @@ func (q *testQuery) branch(block int32) relation {
 	if branch.Op != ir.OpSwitch && (branch.Op != ir.OpBr || len(operands) != 3) || fn.id(fn.Blocks[block].End-1) == q.settled {
 		return unrelated
 	}
+	q.budget = 48
 	return q.condition(operands[0], branch.Op == ir.OpSwitch, 8)
 }
 
@@ -230,7 +232,8 @@ func (q *testQuery) condition(v ir.Value, selective bool, depth int) relation {
 	if v.Kind == ir.ParamValue {
 		return q.parameter(v, selective)
 	}
-	if v.Kind != ir.InstrValue || depth == 0 {
+	q.budget--
+	if v.Kind != ir.InstrValue || depth == 0 || q.budget < 0 {
 		return unrelated
 	}
 	in := &fn.Instrs[v.N]

@@ -20,6 +20,7 @@ type carrier struct {
 type functionSet struct {
 	words   []uint64 // a bit for each function whose address was met
 	vague   bool     // it may also hold any other function
+	foreign bool     // it may also hold functions from outside the module
 	targets []*functionSet
 	queued  bool
 }
@@ -29,11 +30,15 @@ type functionSet struct {
 type functionFlow struct {
 	p        *program
 	sets     map[carrier]*functionSet
+	ofCall   map[*call]*functionSet // of the calls through pointers that are not virtual
+	anywhere *functionSet           // the functions that may be stored at a computed offset, and so in any member
+	waiting  []link
 	unbuilt  []carrier
 	all      []*functionSet
 	bitOf    map[ir.ID]int
 	ids      []ir.ID
-	possible map[*function][]*call // the calls that the graph lets reach each function
+	escaped  map[*srctype.Type][]ir.ID // by signature
+	possible map[*function][]*call     // the calls that the graph lets reach each function
 }
 
 // findCallees gives each call its targets, and each function its callers.
@@ -41,9 +46,8 @@ func (p *program) findCallees() {
 	indirect := p.startCallees()
 	if p.declared {
 		p.narrowCallees(indirect)
-	}
-	for _, c := range indirect {
-		if c.vague {
+	} else {
+		for _, c := range indirect {
 			c.keepDeclaredSignature()
 		}
 	}
@@ -133,22 +137,30 @@ func (c *call) canRun(id ir.ID, known map[[2]ir.TypeID]bool) bool {
 	return ok
 }
 
-// keepDeclaredSignature narrows the targets by source types, where the flow cannot.
+// keepDeclaredSignature narrows the targets by source types, where there is no flow.
 func (c *call) keepDeclaredSignature() {
-	called := c.declaredType()
-	if called == nil {
-		return
+	if c.called != nil {
+		c.targets = slices.DeleteFunc(c.targets, func(id ir.ID) bool { return !c.fn.p.hasSignature(id, c.called) })
 	}
-	c.targets = slices.DeleteFunc(c.targets, func(id ir.ID) bool {
-		return !slices.Contains(c.flowing, id) && !c.fn.p.hasSignature(id, called)
-	})
 }
 
 // hasSignature reports whether a function may be called as some type without breaking any rule.
 func (p *program) hasSignature(id ir.ID, called *srctype.Type) bool {
 	actual := p.types.OfGlobal(id)
 	fit := srctype.Callable(actual, called)
-	return fit.Holds() || fit == srctype.Unsure || actual.Coarse && !fit.Wrong()
+	// Where the flow cannot show which functions are cast, any that takes pointers alike may be.
+	return fit.Holds() || fit == srctype.Unsure || (actual.Coarse || !p.declared && takesVoid(actual, called)) && !fit.Wrong()
+}
+
+// takesVoid reports whether two signatures have a pointer to different types only where one has void *.
+func takesVoid(a, b *srctype.Type) bool {
+	first, second := a.Signature().Params, b.Signature().Params
+	for i := range min(len(first), len(second)) {
+		if first[i].Is(srctype.Pointer) && !srctype.Fits(first[i], 0, second[i]).Holds() {
+			return false
+		}
+	}
+	return true
 }
 
 // intersect returns the members of a, which is in order, that b has too.
@@ -177,6 +189,7 @@ func (fn *function) addCaller(c *call) {
 
 func (p *program) narrowCallees(indirect []*call) {
 	f := &functionFlow{p: p, sets: map[carrier]*functionSet{}, bitOf: map[ir.ID]int{}, possible: map[*function][]*call{}}
+	f.ofCall = map[*call]*functionSet{}
 	for _, fn := range p.functions {
 		for _, c := range fn.calls {
 			for _, id := range c.targets {
@@ -186,50 +199,100 @@ func (p *program) narrowCallees(indirect []*call) {
 			}
 		}
 	}
-	sets := make([]*functionSet, len(indirect))
-	for i, c := range indirect {
-		sets[i] = f.newSet()
-		f.flowInto(sets[i], c.fn, c.callee)
+	for _, c := range indirect {
+		f.ofCall[c] = f.newSet()
+		// In an open module, outside code may have stored what the call loads.
+		_, external := p.graph.Callees(c.fn.id(c.at))
+		f.ofCall[c].vague = external && !p.graph.Closed()
 	}
-	untyped := f.newSet()
+	for _, c := range indirect {
+		f.flowInto(f.ofCall[c], c.fn, c.callee)
+	}
+	f.anywhere = f.newSet()
 	if p.storesAnywhere {
-		f.flowStores(untyped, p.untyped.group)
+		f.flowStores(f.anywhere, p.untyped.group)
 	}
-	for len(f.unbuilt) > 0 {
-		next := f.unbuilt[len(f.unbuilt)-1]
-		f.unbuilt = f.unbuilt[:len(f.unbuilt)-1]
-		f.build(next)
+	for {
+		for len(f.unbuilt) > 0 {
+			next := f.unbuilt[len(f.unbuilt)-1]
+			f.unbuilt = f.unbuilt[:len(f.unbuilt)-1]
+			f.build(next)
+		}
+		f.propagate()
+		if !f.connect() {
+			break
+		}
 	}
-	f.propagate()
-	anywhere := f.members(untyped)
-	for i, c := range indirect {
-		c.narrow(f.members(sets[i]), sets[i].vague, anywhere)
+	for _, c := range indirect {
+		f.narrow(c)
 	}
 }
 
-// narrow keeps the targets that flow to the call. Those that are stored at a computed offset may be
-// in any member of their type.
-func (c *call) narrow(flowing []ir.ID, vague bool, anywhere []ir.ID) {
-	p := c.fn.p
-	candidates, external := p.graph.Callees(c.fn.id(c.at))
-	c.flowing = flowing
-	c.vague = vague || external && !p.graph.Closed()
-	for _, id := range flowing {
+// A link is the flow through an indirect call, which waits until a function is found to reach the call.
+type link struct {
+	call   *call
+	target ir.ID
+	flows  bool // only a function that flows to the call will do
+	make   func()
+}
+
+// through runs makeLink once it is known that a call may run a function.
+func (f *functionFlow) through(c *call, target ir.ID, makeLink func()) {
+	if f.ofCall[c] == nil {
+		makeLink()
+	} else {
+		f.waiting = append(f.waiting, link{c, target, false, makeLink})
+	}
+}
+
+// connect makes the links whose function has come, and reports whether there were any.
+func (f *functionFlow) connect() bool {
+	waiting := f.waiting
+	f.waiting = nil
+	connected := false
+	for _, l := range waiting {
+		if f.has(f.ofCall[l.call], l.target) || !l.flows && f.reaches(l.call, l.target) {
+			l.make()
+			connected = true
+		} else {
+			f.waiting = append(f.waiting, l)
+		}
+	}
+	return connected
+}
+
+// reaches reports whether a function, which the graph allows, may come to a call. One that comes in a
+// way that the flow does not follow must have the declared signature.
+func (f *functionFlow) reaches(c *call, id ir.ID) bool {
+	set := f.ofCall[c]
+	if f.has(set, id) {
+		return true
+	}
+	if c.called == nil {
+		return set.vague
+	}
+	return (set.vague || f.has(f.anywhere, id)) && f.p.hasSignature(id, c.called)
+}
+
+func (f *functionFlow) has(set *functionSet, id ir.ID) bool {
+	bit, ok := f.bitOf[id]
+	return ok && bit/64 < len(set.words) && set.words[bit/64]&(1<<(bit%64)) != 0
+}
+
+// narrow keeps the targets that reach a call.
+func (f *functionFlow) narrow(c *call) {
+	set := f.ofCall[c]
+	candidates, external := f.p.graph.Callees(c.fn.id(c.at))
+	c.vague = set.vague
+	c.foreign = set.foreign
+	for _, id := range f.members(set) {
 		_, isCandidate := slices.BinarySearch(candidates, id)
 		_, isTarget := slices.BinarySearch(c.targets, id)
-		if !isTarget && !c.callback && (isCandidate || external && p.graph.Escaped(id)) {
+		if !isTarget && !c.callback && (isCandidate || external && f.p.graph.Escaped(id)) {
 			c.suspects = append(c.suspects, id)
 		}
 	}
-	if c.vague {
-		return
-	}
-	called := c.declaredType()
-	c.targets = slices.DeleteFunc(c.targets, func(id ir.ID) bool {
-		_, flows := slices.BinarySearch(flowing, id)
-		_, isAnywhere := slices.BinarySearch(anywhere, id)
-		return !flows && (!isAnywhere || called != nil && !p.hasSignature(id, called))
-	})
+	c.targets = slices.DeleteFunc(c.targets, func(id ir.ID) bool { return !f.reaches(c, id) })
 }
 
 func (f *functionFlow) newSet() *functionSet {
@@ -255,19 +318,54 @@ func (f *functionFlow) build(c carrier) {
 	set := f.sets[c]
 	switch {
 	case c.group == f.p.untyped.group:
-		set.vague = true
-		f.flowStores(set, c.group)
+		set.vague = true // so many functions are cast to void * that listing them would tell nothing
 	case c.group != nil:
+		set.vague = c.group.loose
 		f.flowStores(set, c.group)
 	case c.param < 0:
 		for _, at := range c.fn.returns {
 			f.flowInto(set, c.fn, c.fn.operand(at, 0))
 		}
 	default:
-		set.vague = f.p.calledFromOutside(c.fn)
-		for _, caller := range f.possible[c.fn] {
-			f.flowInto(set, caller.fn, caller.arg(c.param))
+		if f.p.calledFromOutside(c.fn) {
+			f.flowFromOutside(set, c.fn.param(c.param).Outer)
 		}
+		for _, caller := range f.possible[c.fn] {
+			f.through(caller, c.fn.ID, func() { f.flowArgument(set, caller, c.fn, c.param) })
+		}
+	}
+}
+
+// flowArgument lets an argument flow into a parameter. A call that has the function only because nothing
+// rules it out would bring arguments that are meant for others.
+func (f *functionFlow) flowArgument(to *functionSet, c *call, callee *function, k int) {
+	if set := f.ofCall[c]; set != nil && set.vague && c.called == nil && !f.has(set, callee.ID) {
+		f.flowFromOutside(to, callee.param(k).Outer)
+		f.waiting = append(f.waiting, link{c, callee.ID, true, func() { f.flowInto(to, c.fn, c.arg(k)) }})
+		return
+	}
+	f.flowInto(to, c.fn, c.arg(k))
+}
+
+// flowFromOutside adds what unseen code may pass as a pointer to some type. It is taken to pass a
+// function that escaped only as what it is.
+func (f *functionFlow) flowFromOutside(to *functionSet, declared *srctype.Type) {
+	if !declared.Is(srctype.Func) {
+		to.vague = true
+		return
+	}
+	to.foreign = true
+	if f.escaped == nil {
+		f.escaped = map[*srctype.Type][]ir.ID{}
+		for _, fn := range f.p.functions {
+			if f.p.graph.Escaped(fn.ID) {
+				t := f.p.types.OfGlobal(fn.ID)
+				f.escaped[t] = append(f.escaped[t], fn.ID)
+			}
+		}
+	}
+	for _, id := range f.escaped[declared] {
+		f.add(to, id)
 	}
 }
 
@@ -325,15 +423,14 @@ func (fn *function) isSmallNumber(v ir.Value) bool {
 }
 
 func (f *functionFlow) flowResult(to *functionSet, c *call) {
-	if c.direct == ir.NoID {
-		_, external := f.p.graph.Callees(c.fn.id(c.at))
-		to.vague = to.vague || external
+	if _, external := f.p.graph.Callees(c.fn.id(c.at)); external && c.direct == ir.NoID {
+		f.flowFromOutside(to, c.fn.view(c.fn.result(c.at)).Outer)
 	}
 	for _, id := range c.targets {
 		if callee := f.p.bodyOf(id); callee != nil {
-			f.link(carrier{fn: callee, param: -1}, to)
+			f.through(c, id, func() { f.link(carrier{fn: callee, param: -1}, to) })
 		} else if !f.p.symbols[id].model.IsAllocator() {
-			to.vague = true
+			f.through(c, id, func() { to.vague = true })
 		}
 	}
 }
@@ -357,7 +454,8 @@ func (s *functionSet) grow(words int) {
 
 // absorb adds the functions of another set, and reports whether any was new.
 func (s *functionSet) absorb(other *functionSet) bool {
-	changed := other.vague && !s.vague
+	changed := other.vague && !s.vague || other.foreign && !s.foreign
+	s.foreign = s.foreign || other.foreign
 	s.vague = s.vague || other.vague
 	s.grow(len(other.words))
 	for i, word := range other.words {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/dsa-analysis/dsa/analysis/model"
 	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/ir/srctype"
 )
 
 // A call is a call instruction, or a call that a library makes back into the program.
@@ -12,19 +13,21 @@ type call struct {
 	fn       *function
 	at       int32
 	callee   ir.Value
-	args     []ir.Value // of a callback, NoValue stands for what only the library knows
-	direct   ir.ID      // the function that the call names, or NoID
+	args     []ir.Value    // of a callback, NoValue stands for what only the library knows
+	direct   ir.ID         // the function that the call names, or NoID
+	called   *srctype.Type // the declared type of what an indirect call calls, or nil
 	callback bool
 	indexed  []bool // of a callback, by argument: it is some element of the array in args
 
 	targets  []ir.ID // what it may run while all guards hold
-	flowing  []ir.ID // the functions that the flow brings to it
 	suspects []ir.ID // those that may reach it but take their arguments elsewhere
 	vague    bool    // functions may come to it in ways that the flow does not follow
+	foreign  bool    // it may run a function that unseen code hands in
 	virtual  bool
 
 	returned   root // the argument that a library function returns, if any
 	allocation *allocation
+	assigned   *claim // the variable that takes the result, if that is a cast; it is no guard
 }
 
 func (c *call) instr() *ir.Instr { return &c.fn.Instrs[c.at] }
@@ -72,6 +75,7 @@ func (fn *function) indexCall(at int32) {
 	if c.callee.Kind == ir.AsmValue || strings.HasPrefix(c.name(), "llvm.lifetime.") {
 		return
 	}
+	c.called = c.declaredType()
 	fn.calls = append(fn.calls, c)
 	if strings.HasPrefix(c.name(), "llvm.va_copy") {
 		fn.listCopies = append(fn.listCopies, c)

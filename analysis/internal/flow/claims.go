@@ -31,6 +31,7 @@ type claim struct {
 	repeats  []ir.ID      // the later casts of the same pointer to the same type
 	reads    bool         // some use of it reads the object
 	handedOn bool         // some use hands the pointer on
+	probes   bool         // it only reads a tag, to find out what the object is
 	frees    bool         // it links the storage into a free list
 	retypes  bool         // it puts a new object in old storage
 	union    *unionAccess
@@ -92,7 +93,7 @@ func (f *claimFinder) visit(at int32) {
 	case ir.OpLoad, ir.OpStore, ir.OpCmpXchg, ir.OpAtomicRMW:
 		if f.variableOf(in) != none {
 			if in.Op == ir.OpStore && f.p.isPointer(operands[0]) {
-				f.noteUnionAddress(at, operands[0], f.view(operands[1]).Outer.Elem())
+				f.assign(at, operands[0], f.view(operands[1]).Outer.Elem())
 			}
 			return
 		}
@@ -111,6 +112,15 @@ func (f *claimFinder) visit(at int32) {
 	case ir.OpVAArg:
 		f.addFetch(at, operands[0])
 	default:
+	}
+}
+
+// assign looks at a pointer that goes into a variable. That needs no guard yet, but it may be the only
+// hint at the type of an allocation.
+func (f *claimFinder) assign(at int32, v ir.Value, declared *srctype.Type) {
+	f.noteUnionAddress(at, v, declared)
+	if c := f.callOf(f.p.m.StripCasts(f.Function, v)); c != nil && c.assigned == nil && converts(f.view(v), declared) {
+		c.assigned = &claim{Guard: Guard{At: f.id(at), Cast: f.id(at), Type: declared}, fn: f.function, at: at}
 	}
 }
 
@@ -276,7 +286,7 @@ func (f *claimFinder) findCast(v ir.Value) *cast {
 	case ir.OpGEP:
 		t := f.values.Cast(index)
 		if t == nil {
-			return f.castUnder(operands[0])
+			return f.movedCast(v, f.castUnder(operands[0]))
 		}
 		if t.SaysNothing() {
 			return nil
@@ -302,6 +312,19 @@ func (f *claimFinder) findCast(v ir.Value) *cast {
 	default:
 	}
 	return nil
+}
+
+// movedCast returns the cast behind a GEP. After "header = p; header--;" it is about where that leads.
+func (f *claimFinder) movedCast(gep ir.Value, under *cast) *cast {
+	in := &f.Instrs[gep.N]
+	operands := f.Operands(in)
+	if under == nil || len(operands) != 2 || operands[1].Kind != ir.IntValue || operands[1].N >= 0 || f.p.m.Type(in.Elem).Size != under.t.Size {
+		return under
+	}
+	moved := *under
+	moved.pointer = gep
+	moved.offset = 0
+	return &moved
 }
 
 func (f *claimFinder) castOfVariable(load ir.Value) *cast {
@@ -378,7 +401,10 @@ func (f *claimFinder) access(at int32) {
 	punned := scalar.IsScalar() && converts(view, scalar) && !f.chosenByCompiler(at)
 	switch {
 	case under != nil && f.readsHeader(at):
-		f.add(at, &cast{pointer: address, t: view.Scalar(srctype.ScalarOf(f.p.m.Type(id))), at: under.at, declared: under.declared}, true)
+		tag := &cast{pointer: address, t: view.Scalar(srctype.ScalarOf(f.p.m.Type(id))), at: under.at, declared: under.declared}
+		if added := f.add(at, tag, true); added != nil {
+			added.probes = true
+		}
 	case under != nil && (view.Member || !punned):
 		f.add(at, under, true)
 	}
@@ -438,7 +464,8 @@ func (f *claimFinder) readsHeader(at int32) bool {
 		return false
 	}
 	first := view.Outer.At(view.Offset, srctype.Scalar{}).Parts
-	if !scalar.IsEnum() && (len(first) == 0 || first[0].Start != 0) {
+	const maxHeader = 16
+	if !scalar.IsEnum() && (len(first) == 0 || first[0].Start != 0 || view.Offset > maxHeader) {
 		return false
 	}
 	for range maxChain {
@@ -532,7 +559,7 @@ func (fn *function) addGuard(at int32, guard Guard) *claim {
 // definition of the function that it names. A virtual call is right if its receiver is.
 func (f *claimFinder) addCallGuard(c *call) {
 	p := f.p
-	called := c.declaredType()
+	called := c.called
 	if called == nil {
 		called = p.types.OfIR(c.instr().Elem)
 	}

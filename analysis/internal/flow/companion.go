@@ -10,11 +10,13 @@ import "github.com/dsa-analysis/dsa/ir"
 //
 // Where the two are stored together as well, only the stores with the right companion count.
 type companion struct {
-	address   spelling
-	global    bool
-	accepts   func(ir.Value) bool
-	test      ir.ID // the branch on the tag, or 0
-	ambiguous bool  // the route was so before it met this companion's call
+	address spelling
+	global  bool
+	accepts func(ir.Value) bool
+	test    ir.ID // the branch on the tag, or 0
+
+	// What the route was before it met the call of this companion.
+	ambiguous, guessed bool
 }
 
 func newCompanion(fn *function, load *ir.Instr, accepts func(ir.Value) bool) *companion {
@@ -70,6 +72,7 @@ func (p *pairing) paired(r route) route {
 		r.settled = p.test
 	} else {
 		r.ambiguous = p.ambiguous
+		r.guessed = p.guessed
 	}
 	return r
 }

@@ -14,8 +14,10 @@ type history struct {
 	lost   bool // on some path the last write was not found
 	budget int
 
-	guardedAbove bool // some caller tests the tag, or is one of several that a table picks from
-	walksAll     bool // the object is whichever one a loop or a variable index comes to
+	guardedAbove bool           // some caller tests the tag, or is one of several that a table picks from
+	managed      bool           // the tag is read on the way, so the code may know more than the flow
+	tagOffsets   map[int64]bool // from the union
+	walksAll     bool           // the object is whichever one a loop or a variable index comes to
 }
 
 // A lastWrite is a write that the read may see.
@@ -50,14 +52,17 @@ func (u *unionUses) judgeHistory(read *unionAccess) *Fault {
 		return nil
 	}
 	const budget = 4000 // instructions
-	h := &history{read: read, budget: budget}
+	h := &history{read: read, budget: budget, tagOffsets: map[int64]bool{}}
+	for tag := range u.tags {
+		h.tagOffsets[tag.offset] = true
+	}
 	h.before(target{tested: tested}.at(read.fn, read.address, -read.within), read.at)
 	if h.lost && len(h.writes) == 0 && tested == unrelated {
 		h.askGraph(u)
 	}
 	certain := !h.lost && !slices.ContainsFunc(h.writes, func(w lastWrite) bool { return read.agrees(w.unionAccess) })
 	for _, w := range h.writes {
-		if !read.agrees(w.unionAccess) && (w.tested == unrelated || certain && w.tested == loose) {
+		if !read.agrees(w.unionAccess) && (certain || w.tested == unrelated && !h.managed) {
 			return read.fault(w.unionAccess, w.trail.steps(), certain)
 		}
 	}
@@ -152,6 +157,10 @@ func (h *history) passes(t target, at int32) bool {
 		h.madeBy(t, at)
 		return false
 	}
+	if in.Op == ir.OpLoad && fn.p.isInteger(fn.result(at)) && fn.variableOf(in) == none {
+		address, _ := fn.spell(fn.operand(at, 0))
+		h.managed = h.managed || address.base == t.start.base && h.tagOffsets[address.offset-t.start.offset]
+	}
 	if c := fn.callOf(fn.result(at)); c != nil {
 		return h.passesCall(t, c)
 	}
@@ -161,10 +170,14 @@ func (h *history) passes(t target, at int32) bool {
 			return true
 		case write.members == allMembers && !write.lent:
 			h.movedFrom(t, fn.operand(at, 0), -write.within)
+		case write.members != allMembers && write.members&h.read.members == 0 && h.read.keepsThrough(write):
+			return true
 		case start.stride != 0 || write.lent:
 			h.lost = true
 		default:
 			h.writes = append(h.writes, lastWrite{write, t.trail, t.tested})
+			// The caller may know from the arguments which member a callee writes.
+			h.managed = h.managed || t.stack != nil && fn.choosesByArgument(at, t.stack.call)
 		}
 		return false
 	}
@@ -356,4 +369,13 @@ func (h *history) passedIn(t target, c *call, k int, offset int64, stack *frame)
 	}
 	address := c.fn.Operands(load)[0]
 	h.leave(t.at(c.fn, address, offset), c, address, stack)
+}
+
+// choosesByArgument reports whether a branch before an instruction compares a parameter with constants,
+// as one does with a type code, and the call does not pass a constant for it.
+func (fn *function) choosesByArgument(at int32, c *call) bool {
+	return slices.ContainsFunc(fn.exactTests(at), func(t exactTest) bool {
+		_, known := fn.constantIn(t.subject, &frame{call: c})
+		return t.subject.Kind == ir.ParamValue && !known && fn.Instrs[t.at].Op == ir.OpSwitch
+	})
 }

@@ -192,6 +192,9 @@ func (t *trial) allWrong() bool {
 }
 
 func (t *trial) convinces(a *arrival) bool {
+	if a.guessed {
+		return false
+	}
 	tested, passes := t.testsOnRoute(a)
 	if !passes || tested.closest == direct {
 		return false
@@ -393,7 +396,7 @@ func (tr *trail) steps() []Step {
 // usesOnlySharedMembers reports whether the guard's uses stay in the first members that two structs
 // have in common, by name and by type.
 func (t *trial) usesOnlySharedMembers(a *arrival) bool {
-	if !t.Used || t.handedOn || t.Extent <= 0 || !t.Type.Is(srctype.Struct) || !a.t.Is(srctype.Struct) || a.offset != 0 || t.Type.Coarse {
+	if !t.Used || t.handedOn || t.Extent <= 0 || !t.Type.Is(srctype.Struct) || !a.t.Is(srctype.Struct) || a.offset != 0 || t.Type.Coarse || t.Type.Opaque {
 		return false
 	}
 	theirs := a.t.Members()
@@ -411,14 +414,15 @@ func (t *trial) usesOnlySharedMembers(a *arrival) bool {
 // judgeEarlierUse applies rule 1.
 func (c *claim) judgeEarlierUse() *Fault {
 	fn := c.fn
-	if !c.Used || slices.ContainsFunc(c.search().arrivals, func(a *arrival) bool { return a.fit.Holds() || a.fit == srctype.Storage }) {
+	// Storage that is first written as the new type is reused.
+	if fn.Instrs[c.at].Op != ir.OpLoad || slices.ContainsFunc(c.search().arrivals, func(a *arrival) bool { return a.fit.Holds() || a.fit == srctype.Storage }) {
 		return nil
 	}
 	const reach = 32
 	pointer, _ := fn.spell(c.Pointer)
 	index := slices.Index(fn.claims, c)
 	for _, before := range slices.Backward(fn.claims[max(0, index-reach):index]) {
-		if before.Kind != Cast || !before.Used || before.Fresh || before.Type == c.Type || !c.reads {
+		if before.Kind != Cast || !before.Used || before.Fresh || before.Type == c.Type {
 			continue
 		}
 		earlier, base := fn.spell(before.Pointer)

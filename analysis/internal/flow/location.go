@@ -2,6 +2,7 @@ package flow
 
 import (
 	"hash/maphash"
+	"slices"
 
 	"github.com/dsa-analysis/dsa/analysis/model"
 	"github.com/dsa-analysis/dsa/ir"
@@ -31,6 +32,7 @@ type group struct {
 	parent    *group // in a union-find; nil once the program is indexed
 	locations []*location
 	hasCell   bool
+	loose     bool // it may be read or written without its declared type
 }
 
 // A store is an instruction or an initialiser that writes a pointer, or an integer that may be a tag.
@@ -52,7 +54,7 @@ type memory struct {
 	cells     map[*srctype.Type]*location
 	cellList  []*location
 	byPrefix  map[prefix]*location
-	untyped   *location // its group has all that is read or written without a declared type
+	untyped   *location // all that is read or written without a declared type
 	tagStores map[tagMember][]*store
 
 	storesAnywhere bool // a pointer is stored at a computed offset, as with a table of offsetof
@@ -222,34 +224,45 @@ func (c *call) declaredParam(k int) srctype.View {
 		}
 		return p.types.Values(callee.Function).View(ir.Value{Kind: ir.ParamValue, N: int64(k)})
 	}
-	called := c.declaredType().Signature()
-	if called == nil || k >= len(called.Params) || !called.Params[k].Is(srctype.Pointer) {
+	called := c.called.Signature()
+	if called == nil || hasAggregateParam(called) || isAggregate(called.Result) {
+		return srctype.View{} // the arguments are not the parameters one for one
+	}
+	if k >= len(called.Params) || !called.Params[k].Is(srctype.Pointer) {
 		return srctype.View{}
 	}
 	return srctype.ViewOf(called.Params[k].Elem())
 }
 
-// declaredType returns the source type of what an indirect call calls, if the arguments of the IR are
-// its parameters one for one. Otherwise it returns nil.
+// declaredType returns the source type of what an indirect call calls, or nil if that is not known or the
+// call casts it to another.
 func (c *call) declaredType() *srctype.Type {
 	if c.callback || c.direct != ir.NoID {
 		return nil
 	}
-	t := c.fn.view(c.callee).Outer
-	if !t.Is(srctype.Func) || t.Coarse {
-		return nil
-	}
-	declared := t.Signature()
-	lowered := c.fn.p.types.OfIR(c.instr().Elem).Signature()
-	if len(declared.Params) != len(lowered.Params) {
-		return nil
-	}
-	for k, param := range declared.Params {
-		if !param.IsScalar() || !lowered.Params[k].Is(param.Kind) || lowered.Params[k].Size != param.Size {
+	view := c.fn.view(c.callee)
+	var found *srctype.Type
+	for _, t := range append(view.Choices(), view.Outer) {
+		if !t.Is(srctype.Func) || t.Coarse || t == found || !c.lowers(t.Signature()) {
+			continue
+		}
+		if found != nil {
 			return nil
 		}
+		found = t
 	}
-	return t
+	return found
+}
+
+// lowers reports whether the call is what the compiler makes of a signature. How it passes a struct
+// depends on the target, so any signature with one may be.
+func (c *call) lowers(declared *srctype.Signature) bool {
+	if hasAggregateParam(declared) || isAggregate(declared.Result) {
+		return true
+	}
+	lowered := c.fn.p.types.OfIR(c.instr().Elem).Signature()
+	travelsAs := func(a, b *srctype.Type) bool { return b.Is(a.Kind) && b.Size == a.Size }
+	return slices.EqualFunc(declared.Params, lowered.Params, travelsAs) && (declared.Result == nil) == (lowered.Result == nil)
 }
 
 // indexCopy notes a memcpy. Between objects of one type it moves each member to itself, which a
@@ -329,6 +342,7 @@ func (p *program) indexMemory() {
 	}
 	p.untyped = p.cell(nil)
 	join(p.untyped, p.cell(p.types.PointerTo(nil)))
+	p.untyped.group.find().loose = true
 	for _, fn := range append([]*function{p.globals}, p.functions...) {
 		p.addMemoryOf(fn)
 	}
@@ -362,7 +376,7 @@ func (p *program) addMemoryOf(fn *function) {
 		}
 	}
 	for _, where := range fn.loosened {
-		join(p.locate(where), p.untyped)
+		p.locate(where).group.find().loose = true
 	}
 	p.storesAnywhere = p.storesAnywhere || fn.anywhere
 	fn.loaded, fn.addressed, fn.loosened = nil, nil, nil
@@ -416,7 +430,7 @@ func (p *program) locationOn(path srctype.Path) *location {
 	l := p.member(key, path.Scalar)
 	switch {
 	case last.Outer.Coarse:
-		join(l, p.untyped)
+		l.group.loose = true
 	case last.Outer.Kind == srctype.Union:
 		l.held = nil
 	case l.offset == 0:
@@ -504,6 +518,7 @@ func join(a, b *location) {
 	small.parent = large
 	large.locations = append(large.locations, small.locations...)
 	large.hasCell = large.hasCell || small.hasCell
+	large.loose = large.loose || small.loose
 	small.locations = nil
 }
 

@@ -73,7 +73,7 @@ func (pr *prover) proves(c *claim) bool {
 // holds reports whether every function that can reach a call has its signature.
 func (c *call) holds(called *srctype.Type) bool {
 	p := c.fn.p
-	if c.direct == ir.NoID && (c.vague || len(c.suspects) > 0) {
+	if c.direct == ir.NoID && (c.vague || c.foreign || len(c.suspects) > 0) {
 		return false
 	}
 	return !slices.ContainsFunc(c.targets, func(id ir.ID) bool { return !c.fitOf(id).Holds() || called.Coarse && p.takesPointers(id) })
@@ -87,7 +87,7 @@ func (p *program) takesPointers(id ir.ID) bool {
 func (c *call) fitOf(id ir.ID) srctype.Fit {
 	p := c.fn.p
 	fit := srctype.Callable(p.types.OfIR(p.m.Globals[id].Type), p.types.OfIR(c.instr().Elem))
-	called := c.declaredType()
+	called := c.called
 	if fit.Holds() && called != nil && !srctype.Callable(p.types.OfGlobal(id), called).Holds() {
 		return srctype.Aliasing
 	}
@@ -145,7 +145,7 @@ func (fn *function) vouchesFor(v ir.Value) bool {
 	}
 	if load := fn.instr(v, ir.OpLoad); load != nil {
 		l := fn.locationOf(load)
-		return l.held != nil && l.group != fn.p.untyped.group
+		return l.held != nil && !l.group.loose
 	}
 	c := fn.callOf(v)
 	return c != nil && c.direct != ir.NoID
@@ -223,7 +223,7 @@ func (pr *prover) sources(g goal) bool {
 }
 
 func (pr *prover) stores(g goal) bool {
-	if g.group.hasCell || pr.p.storesAnywhere {
+	if g.group.hasCell || g.group.loose || pr.p.storesAnywhere {
 		return false
 	}
 	pr.memory = true

@@ -203,6 +203,10 @@ const maxChain = 32
 // defined returns what v is a copy of, through the variables that one store reaches.
 func (fn *function) defined(v ir.Value) ir.Value {
 	for range maxChain {
+		if cast := fn.instr(v, ir.OpBitCast); cast != nil && fn.p.isPointer(v) {
+			v = fn.Operands(cast)[0]
+			continue
+		}
 		if !fn.isVariableLoad(v) || fn.definitions[v.N] <= 0 {
 			break
 		}

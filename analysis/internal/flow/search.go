@@ -14,6 +14,7 @@ type search struct {
 	p        *program
 	t        *srctype.Type // what the guard claims
 	arrivals []*arrival
+	indexes  bool // the guard is a pun on an element, as in "*(float *)&counts[i]", whichever that is
 	cut      bool // it ran out of budget
 	budget   int
 	seen     map[searchKey]bool
@@ -37,6 +38,8 @@ type route struct {
 	branched   bool // some function chooses between this pointer and others
 	selected   bool // a constant argument or index may make that choice
 	ambiguous  bool // it passes a call that may run other functions too
+	guessed    bool // it passes a call that has this function only for its signature
+	carved     bool // the function of the guard adds a variable index to it
 	inUnion    bool // it is loaded from a union that may hold other pointers
 	unresolved bool // a store and a load were matched only by their struct and member
 	apart      bool // a store and a load seem to be in different objects
@@ -108,6 +111,7 @@ func (p *program) newSearch(t *srctype.Type) *search {
 func (c *claim) search() *search {
 	c.searchOnce.Do(func() {
 		c.found = c.fn.p.newSearch(c.Type)
+		c.found.indexes = c.Type.IsScalar() && c.Type.Size > 0 && (c.Used && c.Cast == c.At || c.Kind == Argument)
 		c.found.visit(c.fn, c.Pointer, route{shift: shift{offset: c.Offset}, at: c.at, stack: c.stack})
 		c.found.seen = nil
 	})
@@ -127,7 +131,11 @@ func (s *search) visit(fn *function, v ir.Value, r route) {
 	roots := fn.roots(v)
 	if slices.ContainsFunc(roots, func(found root) bool { return !fn.isTypedObject(found.value) }) {
 		roots = fn.rootsUntil(v, func(v ir.Value, by shift) bool {
-			_, decides := s.declaredFit(fn, v, r.plus(by), r.trail == nil)
+			by = r.plus(by)
+			if r.trail == nil && s.indexes && by.stride%s.t.Size == 0 {
+				by.stride = 0
+			}
+			_, decides := s.declaredFit(fn, v, by, &r)
 			return decides
 		})
 	}
@@ -135,6 +143,10 @@ func (s *search) visit(fn *function, v ir.Value, r route) {
 	for _, found := range roots {
 		next := r
 		next.shift = r.plus(found.shift)
+		if r.trail == nil && s.indexes && next.stride%s.t.Size == 0 {
+			next.stride = 0
+		}
+		next.carved = r.carved || r.trail == nil && next.stride != 0
 		if found.value.Kind != ir.InstrValue || fn.feasible(int32(found.value.N), r.stack) {
 			s.visitRoot(fn, found, next)
 		}
@@ -192,7 +204,9 @@ func (s *search) visitRoot(fn *function, found root, r route) {
 	}
 }
 
-func (s *search) arrive(a *arrival) { s.arrivals = append(s.arrivals, a) }
+func (s *search) arrive(a *arrival) {
+	s.arrivals = append(s.arrivals, a)
+}
 
 func (s *search) unknown(r route) {
 	r.closeHop()
@@ -201,7 +215,8 @@ func (s *search) unknown(r route) {
 
 // declaredFit compares the declared type of a value with the claim. That decides if the type fits, or if
 // no object can have both types. It does not for a cast down to a larger type.
-func (s *search) declaredFit(fn *function, v ir.Value, by shift, atGuard bool) (fit srctype.Fit, decides bool) {
+func (s *search) declaredFit(fn *function, v ir.Value, by shift, r *route) (fit srctype.Fit, decides bool) {
+	atGuard, carved := r.trail == nil, r.carved
 	if v.Kind != ir.InstrValue && v.Kind != ir.ParamValue || fn.isTypedObject(v) || s.t.Kind == srctype.Func {
 		return fit, false
 	}
@@ -219,7 +234,7 @@ func (s *search) declaredFit(fn *function, v ir.Value, by shift, atGuard bool) (
 		return srctype.Storage, !local || !atGuard
 	}
 	by.offset += view.Offset
-	fit = fitOfPart(view.Outer, by, s.t, atGuard)
+	fit = fitOfPart(view.Outer, by, s.t, atGuard || carved)
 	switch {
 	case fit == srctype.Unsure, local && (atGuard && !fit.Wrong() || !fn.values.Unoptimized):
 		return fit, false
@@ -259,7 +274,7 @@ func fitOfPart(part *srctype.Type, by shift, claimed *srctype.Type, sameFunction
 }
 
 func (s *search) declared(fn *function, v ir.Value, r route) {
-	fit, _ := s.declaredFit(fn, v, r.shift, r.trail == nil)
+	fit, _ := s.declaredFit(fn, v, r.shift, &r)
 	view := fn.view(v)
 	r.offset += view.Offset
 	s.arrive(&arrival{route: r, fit: fit, fn: fn, value: v, t: view.Outer, origin: fn.declarationOf(v), site: ir.NoID})
@@ -347,9 +362,12 @@ func (s *search) allocated(c *call, r route) {
 			a.offset = r.offset
 		}
 		a.fit = fitOfObject(a.t, a.shift, s.t)
+		if a.fit.Wrong() && (r.offset+s.t.Size <= 0 || r.carved) {
+			a.fit = srctype.Unsure // a header lies before it, or another array behind it
+		}
 	case a.t != nil:
-		a.fit = fitOfPart(a.t, r.shift, s.t, r.trail == nil)
-	case made.size > 0 && r.shift == (shift{}) && made.size < s.t.Size && !endsLoosely(s.t, made.size):
+		a.fit = fitOfPart(a.t, r.shift, s.t, r.trail == nil || r.carved)
+	case made.size > 0 && r.shift == (shift{}) && made.size < s.t.Size && !endsLoosely(s.t, s.t.Size-1):
 		a.fit = srctype.Mismatch
 		a.size = made.size
 	}
@@ -436,10 +454,12 @@ func (s *search) fromIndirectCall(c *call, target ir.ID, k int, r route) {
 	isTarget := func(v ir.Value) bool { return s.p.functionNamed(v) == target }
 	unpaired := r
 	unpaired.ambiguous = r.ambiguous || len(c.targets) > 1
+	unpaired.guessed = r.guessed || c.vague && len(c.targets) > 1
 	callee, _ := c.fn.onlyRoot(c.callee)
 	if load := c.fn.instr(callee.value, ir.OpLoad); load != nil {
 		unpaired.companion = newCompanion(c.fn, load, isTarget)
 		unpaired.companion.ambiguous = r.ambiguous
+		unpaired.companion.guessed = r.guessed
 	}
 	if callee.value.Kind != ir.ParamValue {
 		s.fromArgument(c, k, unpaired)
@@ -464,6 +484,7 @@ func (s *search) fromCallees(c *call, r route) {
 		return
 	}
 	r.ambiguous = r.ambiguous || len(c.targets) > 1
+	r.guessed = r.guessed || c.vague && len(c.targets) > 1
 	r.selected = r.selected || slices.ContainsFunc(c.args, c.fn.isKey)
 	if len(c.targets) == 0 || r.stack.depth() >= maxStack {
 		s.unknown(r)
@@ -518,7 +539,7 @@ func (s *search) fromMemory(fn *function, at int32, r route) {
 	r.companion = nil
 	sources := s.p.sourcesOf(l)
 	r.inUnion = r.inUnion || l.record != nil && l.held == nil
-	if l.group == s.p.untyped.group && (l.record == nil || l.cell != nil) || countStores(sources) == 0 {
+	if l.group.loose && (l.record == nil || l.cell != nil) || countStores(sources) == 0 {
 		unsure := r
 		unsure.unresolved = true
 		s.unknown(unsure)

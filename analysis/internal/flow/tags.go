@@ -41,6 +41,7 @@ func tagMemberAt(where place) (tagMember, bool) {
 type tagQuestion struct {
 	member tagMember
 	offset int64
+	header place // where the test reads it
 	t      *srctype.Type
 }
 
@@ -64,7 +65,12 @@ func (c *claim) judgeTag() *Fault {
 		if !ok || address.base != start.base || offset < 0 || offset >= c.Type.Size {
 			continue
 		}
-		uses := fn.p.usesOfTag(tagQuestion{member, offset, c.Type})
+		// The tag is read through a header, which the other type must start with too.
+		header := fn.accessedPlace(&fn.Instrs[test.subject.N])
+		if header.in == c.Type {
+			continue
+		}
+		uses := fn.p.usesOfTag(tagQuestion{member, offset, header, c.Type})
 		var wrong *arrival
 		for _, value := range test.values {
 			if uses.own[value] || uses.doubted[value] || uses.others[value] == nil {
@@ -125,6 +131,9 @@ func (u *tagUses) add(question tagQuestion, st *store, value int64, stack *frame
 	case s.cut || slices.ContainsFunc(s.arrivals, unclear):
 		u.doubted[value] = true
 	case len(s.arrivals) > 0 && u.others[value] == nil:
-		u.others[value] = s.arrivals[0]
+		a := s.arrivals[0]
+		if srctype.Fits(a.t, a.offset+question.offset-question.header.offset, question.header.in).Holds() {
+			u.others[value] = a
+		}
 	}
 }

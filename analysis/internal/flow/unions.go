@@ -351,7 +351,7 @@ func (a *unionAccess) accepts() uint64 {
 
 // agrees reports whether reading a member gives what a write put there.
 func (a *unionAccess) agrees(write *unionAccess) bool {
-	if a.members&write.members != 0 {
+	if a.members&write.members != 0 || write.fn != nil && a.keepsThrough(write) {
 		return true
 	}
 	members := a.union.Members()
@@ -370,6 +370,18 @@ func (a *unionAccess) agrees(write *unionAccess) bool {
 		}
 		// Members may share a header, or give one value two names.
 		if held.Member() == nil || wanted.Member() == nil || held.Member().Name == wanted.Member().Name {
+			return true
+		}
+	}
+	return false
+}
+
+// keepsThrough reports whether a write of another member touches only a header that both members have.
+func (a *unionAccess) keepsThrough(write *unionAccess) bool {
+	members := a.union.Members()
+	written := members[write.members.first()].Type.At(write.within, write.scalar).Member()
+	for path := range members[a.members.first()].Type.Paths(write.within) {
+		if kept := path.Member(); kept != nil && written != nil && *kept == *written {
 			return true
 		}
 	}

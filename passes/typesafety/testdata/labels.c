@@ -11,7 +11,7 @@ KEEP float member(union number *n) { n->whole += 1; pause(); return n->real * 2;
 KEEP float reuse(void *p, int n) { *(int *)p += n; pause(); *(float *)p = n; pause(); return *(float *)p * 2; } // label: storage-reuse
 struct slot { struct slot *next; } *spare;
 KEEP void recycle(void *p) { ((struct slot *)p)->next = spare; spare = p; }
-KEEP int drop(struct pair *p) { int a = p->a * 3; recycle(p); return a; } // label: storage-reuse
+KEEP int drop(struct pair *p) { int a = p->a * 3; recycle(p); return a; } // label: unconfirmed
 long sum(struct pair p);
 KEEP long pass(struct pair *p, int n) { p->a += n; pause(); return sum(*p); } // label: abi-coercion
 
