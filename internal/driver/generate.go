@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -12,7 +13,6 @@ import (
 	"github.com/dsa-analysis/dsa/internal/bitcode"
 	"github.com/dsa-analysis/dsa/internal/tool"
 	"github.com/dsa-analysis/dsa/ir"
-	"github.com/dsa-analysis/dsa/ir/load"
 	"github.com/dsa-analysis/dsa/passes/instrument"
 )
 
@@ -63,16 +63,17 @@ func (l *link) generate(ctx context.Context, module bitcode.Member, isWhole whol
 	return result, err
 }
 
+// disassemble gives llvm-dis the module on standard input. The text then holds no temporary path, so
+// builds are reproducible, and dsa run --trace gets the same text from the linked program.
 func (l *link) disassemble(ctx context.Context, module []byte) (string, error) {
-	input, err := l.writeFile("module.bc", module)
+	dis, err := tool.Beside(ctx, l.Clang, "llvm-dis")
 	if err != nil {
 		return "", err
 	}
-	output := input + ".ll"
-	if _, err := l.llvm(ctx, "llvm-dis", input, "-o", output); err != nil {
-		return "", err
-	}
-	return load.Text(output)
+	cmd := tool.Command(ctx, dis, "-o", "-")
+	cmd.Stdin = bytes.NewReader(module)
+	text, _, err := tool.Spool(cmd, l.dir)
+	return string(text), err
 }
 
 // addChecks returns the text of m with the calls of the tracker, and notes in result what they need.
@@ -95,9 +96,17 @@ func (l *link) addChecks(ctx context.Context, m *ir.Module, whole bool, result *
 	if err != nil {
 		return "", err
 	}
+	if analysed.Closed() && isAllProved(checked.Savings()) {
+		return m.Files[0].Text, nil // as for most probes of configure, which then need no runtime
+	}
+	l.needsRuntime.Store(true)
 	var text strings.Builder
 	err = checked.WriteIR(&text)
 	return text.String(), err
+}
+
+func isAllProved(s instrument.Savings) bool {
+	return s.Checks.Removed == s.Checks.Of && s.Registrations.Removed == s.Registrations.Of && s.Updates.Removed == s.Updates.Of
 }
 
 // inclusionOf returns LLVM text that copies a file into the section from which dsa analyze reads a program.

@@ -106,6 +106,9 @@ func (l *link) read(ctx context.Context, a *linkArg) error {
 		if len(frames) == 0 {
 			a.native = append(a.native, member)
 		}
+		if compiled, _ := bitcode.Compiled(member.Data); len(compiled) > 0 { // by a partial link
+			l.needsRuntime.Store(true)
+		}
 	}
 	return nil
 }

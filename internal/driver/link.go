@@ -22,7 +22,8 @@ type link struct {
 	linker     string
 	linkerArgs cmdline.Args
 	inputs     []*linkArg // linkerArgs with their bitcode, and with the runtime
-	libraries  []string   // that the checks need
+
+	needsRuntime atomic.Bool // some code in the link has checks
 
 	cache *cache.Cache
 	dir   string       // for temporary files
@@ -54,8 +55,8 @@ func (l *link) run(ctx context.Context) error {
 	if err := l.readInputs(ctx); err != nil {
 		return err
 	}
-	if err := l.addRuntime(ctx); err != nil {
-		return err
+	if reason := l.whyUnchecked(); reason != "" && len(l.inputsWithBitcode()) > 0 {
+		l.Logger.Warn().Str("output", l.output()).Msg("built without checks: " + reason)
 	}
 	if err := l.separate(ctx); err != nil {
 		return err
@@ -70,6 +71,9 @@ func (l *link) run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+	}
+	if err := l.addRuntime(ctx); err != nil {
+		return err
 	}
 	if err := l.finish(ctx, program); err != nil {
 		return err
@@ -115,7 +119,7 @@ func (l *link) finish(ctx context.Context, program generated) error {
 		object = nil
 		program.libraries = nil
 	}
-	responseFile, err := l.responseFile(withoutPlugin(append(words, l.libraries...)))
+	responseFile, err := l.responseFile(withoutPlugin(words))
 	if err != nil {
 		return err
 	}

@@ -65,7 +65,7 @@ func (l *link) merge(ctx context.Context) ([]byte, error) {
 		words = append(words, replaced...)
 	}
 	output := filepath.Join(l.dir, "merged.bc")
-	words = append(words, l.libraries...)
+	words = append(words, "--unresolved-symbols=ignore-all") // the second run finds them, with the runtime there
 	words = append(words, "-plugin-opt=O0", "-plugin-opt=emit-llvm", "-o", output)
 	responseFile, err := l.responseFile(words)
 	if err != nil {

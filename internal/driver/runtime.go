@@ -30,19 +30,16 @@ func (l *link) whyUnchecked() string {
 	}
 }
 
-// addRuntime adds dsa's runtime to the link. It does so even if there is no bitcode, since a partial
-// link may have made an object with checks.
+// addRuntime adds dsa's runtime to the link, if any code needs it.
 func (l *link) addRuntime(ctx context.Context) error {
-	if reason := l.whyUnchecked(); reason != "" && slices.ContainsFunc(l.inputs, hasBitcode) {
-		l.Logger.Warn().Str("output", l.output()).Msg("built without checks: " + reason)
-	}
-	if l.TypeART || l.isPartial() || !l.hasChecks() {
+	if !l.needsRuntime.Load() || l.isPartial() || !l.linkerArgs.Has("-lc") {
 		return nil
 	}
 	flags := append(l.targetFlags(), "-fPIE")
 	if l.isShared() {
 		flags = append(flags, "-fPIC")
-		l.libraries = []string{"-z", "nodelete"} // the shadow keeps pointers to the library's tables
+		// The shadow keeps pointers to the library's tables, so dlclose must leave it in memory.
+		l.inputs = append(l.inputs, &linkArg{Arg: []string{"-z", "nodelete"}})
 	}
 	object, err := tracker.CompileRuntime(ctx, l.Clang, flags)
 	if err != nil {

@@ -29,6 +29,9 @@ func (l *link) separate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if len(objects) > 0 && l.hasChecks() {
+		l.needsRuntime.Store(true)
+	}
 	for _, input := range inputs {
 		count := len(input.pending)
 		paths, err := l.writeInput(ctx, input, slices.Concat(objects[:count], input.native))
