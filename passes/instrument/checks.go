@@ -80,7 +80,8 @@ func (p *Program) placementsWithoutCast(f *ir.Function) []guard {
 		object := f.Args(in)[0]
 		values := p.types.Values(f)
 		isVariable := object.Kind == ir.InstrValue && f.Instrs[object.N].Op == ir.OpLoad
-		if t := values.View(object).Outer; isVariable && t.IsRecord() && t.IsClass() && p.names.Locate(id).System() {
+		t := values.View(object).Outer
+		if isVariable && t.IsRecord() && t.IsClass() && p.names.Locate(id).System() && !p.isLibraryCall(f, in) {
 			source := &analysis.Guard{At: id, Cast: id, Kind: analysis.CastGuard, Pointer: object, Type: t, Fresh: true}
 			if g := p.classify(source); g.method == byPlacement {
 				found = append(found, g)
@@ -105,7 +106,7 @@ func (p *Program) classify(source *analysis.Guard) guard {
 	}
 	testable := g.pointer.Kind != ir.NoValue && g.Type != nil && p.editor.CanName(f, g.pointer)
 	switch {
-	case g.Library && !g.Fresh: // a standard library puns on purpose, and with the compiler's consent
+	case g.Library: // a standard library puns on purpose, and with the compiler's consent
 	case g.Fault != nil && g.Fault.Certain && g.Fault.Size > 0:
 		g.method = byArrival
 	case !testable:
@@ -134,23 +135,34 @@ func (p *Program) classify(source *analysis.Guard) guard {
 // atAccess returns a guard that tests the very element that is read or written. The pointer may have
 // moved since the cast, as in "header = block; header--; header->size".
 func (p *Program) atAccess(g guard) guard {
-	f, in := p.m.Instr(g.At)
-	address, t, isAccess := f.Accessed(in)
-	if !isAccess {
+	element, ok := p.accessedElement(g)
+	if !ok {
 		return g
 	}
 	moved := *g.Guard
-	moved.Pointer = address
-	view := p.types.Values(f).View(address)
-	switch {
-	case g.Type.IsScalar() && srctype.ScalarOf(p.m.Type(t)).Matches(g.Type):
-		moved.Offset = 0
-	case view.Outer == g.Type && p.m.Decompose(f, address).Stride == 0 && view.Offset >= 0:
-		moved.Offset = -view.Offset
-	default:
-		return g
+	moved.Pointer = element
+	moved.Offset = 0
+	return guard{Guard: &moved, function: g.function, pointer: element}
+}
+
+// accessedElement returns the pointer to the claimed type from which a guard's load or store has its address.
+func (p *Program) accessedElement(g guard) (ir.Value, bool) {
+	f, in := p.m.Instr(g.At)
+	address, t, isAccess := f.Accessed(in)
+	if !isAccess || g.Type.IsScalar() {
+		return address, isAccess && srctype.ScalarOf(p.m.Type(t)).Matches(g.Type)
 	}
-	return guard{Guard: &moved, function: f, pointer: address}
+	isElement := func(v ir.Value) bool {
+		view := p.types.Values(f).View(v)
+		return view.Outer == g.Type && view.Offset == 0 && !view.Member
+	}
+	for v := range p.m.Derivation(f, address) {
+		if isElement(v) {
+			return v, true
+		}
+	}
+	base := p.m.Decompose(f, address).Base
+	return base, isElement(base)
 }
 
 // instance returns the guard for the one format or datatype, among those that callers pass, for which
@@ -274,8 +286,8 @@ func describeFault(g *analysis.Guard) string {
 // describeClaim says what a check expects, and what the program then does with the pointer.
 func (p *Program) describeClaim(g guard, check *abi.Check) {
 	claimed := g.Type.Innermost()
-	check.Claim = p.typeTable.checkedClaim(claimed)
 	check.Use = p.useOf(g)
+	check.Claim = p.typeTable.checkedClaim(claimed, check.Use)
 	start, end, ok := p.touched(g)
 	if !ok {
 		return
@@ -320,6 +332,12 @@ func (p *Program) useOf(g guard) abi.Use {
 	}
 }
 
+// isLibraryCall reports whether a direct call is of a function that the user has not written.
+func (p *Program) isLibraryCall(f *ir.Function, call *ir.Instr) bool {
+	callee := ir.ID(p.m.StripCasts(f, f.Callee(call)).N)
+	return !p.m.Globals[callee].Defined || p.names.Locate(callee).System()
+}
+
 func (p *Program) isConstructor(f *ir.Function, call *ir.Instr) bool {
 	callee := p.m.StripCasts(f, f.Callee(call))
 	return callee.Kind == ir.GlobalValue && constructorName.MatchString(p.m.Globals[callee.N].Name)
@@ -334,13 +352,12 @@ func (p *Program) touched(g guard) (start, end int64, ok bool) {
 	}
 	access := p.m.Decompose(f, address)
 	object := p.m.Decompose(f, g.pointer)
-	start = access.Offset - object.Offset - g.Offset
-	// In unoptimised code, the access loads the pointer from its variable once more.
-	view := p.types.Values(f).View(address)
-	if access.Base != object.Base {
-		start = view.Offset
+	object.Offset += g.Offset
+	if element, ok := p.accessedElement(g); ok {
+		object = p.m.Decompose(f, element)
 	}
+	start = access.Offset - object.Offset
 	end = start + p.m.Type(t).StoreSize
-	sameObject := access.Base == object.Base || view.Outer == g.Type
-	return start, end, sameObject && access.Stride == object.Stride && start >= 0 && end <= min(g.Type.Size, math.MaxInt32)
+	isKnown := access.Base == object.Base && access.Stride == object.Stride
+	return start, end, isKnown && start >= 0 && end <= min(g.Type.Size, math.MaxInt32)
 }

@@ -82,15 +82,31 @@ func (p *Program) mayBeShort(a analysis.Allocation) bool {
 	return sized && !constant && a.Type.IsRecord() && !a.Exact && !a.Type.Flexible()
 }
 
+// isArray tells whether a block holds many of its type, rather than one with other things behind it.
+// The compiler has turned "100 * sizeof(struct point)" into a mere number, which is only likely one.
+func isArray(a analysis.Allocation, size survey.Size) (certain, likely bool) {
+	const fewest = 3
+	t := a.Type.Innermost()
+	if bytes, constant := size.Constant(); constant && bytes <= t.Size || t.Flexible() {
+		return false, false
+	}
+	isSizeOf := func(v ir.Value) bool { return v.Kind == ir.IntValue && v.N == t.Size }
+	return a.Exact || slices.ContainsFunc(a.Factors, isSizeOf), size.Factor%t.Size == 0 && size.Factor >= fewest*t.Size
+}
+
 func (p *Program) registerBlock(a analysis.Allocation, size survey.Size, call survey.LibraryCall, isLibrary bool) {
 	origin := abi.Origin{Kind: abi.Carved}
 	if isLibrary {
 		origin.Kind = abi.Allocated
 	}
-	if t := a.Type; !t.SaysNothing() && t.Innermost().Size > 0 {
-		origin.Type = p.typeTable.index(t.Innermost())
-		if bytes, constant := size.Constant(); a.Exact && (!constant || bytes > t.Innermost().Size) && !t.Flexible() {
-			origin.Array = p.typeTable.arrayIndex(t.Innermost())
+	if t := a.Type.Innermost(); !t.SaysNothing() && t.Size > 0 {
+		origin.Type = p.typeTable.index(t)
+		certain, likely := isArray(a, size)
+		if certain || likely {
+			origin.Array = p.typeTable.arrayIndex(t)
+		}
+		if !certain {
+			origin.Guessed = 1
 		}
 	}
 	index := hook.I64(p.addOrigin(a.At, origin))

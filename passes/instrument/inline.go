@@ -17,6 +17,9 @@ import (
 // This file has the code that runs too often for a call of the runtime. It comes as small functions
 // that are always inlined.
 
+// longestInline is the size of the largest copy or variable that is tracked without a call.
+const longestInline = 8 * abi.Granule
+
 // helper returns an inline function that takes arity integers.
 func (d *descriptor) helper(name string, arity int, body func(b *llir.Block, params []*llir.Param)) *llir.Func {
 	return d.editor.Function("__dsa."+name, types.Void, arity, func(f *llir.Func) {
@@ -28,6 +31,10 @@ func (d *descriptor) helper(name string, arity int, body func(b *llir.Block, par
 
 func granuleOf(b *llir.Block, address value.Value) value.Value {
 	return b.NewAnd(b.NewLShr(address, hook.I64(bits.TrailingZeros(abi.Granule))), hook.I64(abi.Granules-1))
+}
+
+func cellAt(b *llir.Block, address value.Value) value.Value {
+	return b.NewAdd(b.NewMul(granuleOf(b, address), hook.I64(2)), hook.I64(abi.CellsAt))
 }
 
 // tagAt returns the address of a union's tag, as the runtime's tag_at does.
@@ -88,7 +95,7 @@ func (d *descriptor) checkType(c hook.Code, address value.Value, claim abi.Claim
 	}
 	helper := d.helper(fmt.Sprint("check.", step), 3, func(b *llir.Block, params []*llir.Param) {
 		address, row, check := params[0], params[1], params[2]
-		cell := d.load(b, types.I16, b.NewAdd(b.NewMul(granuleOf(b, address), hook.I64(2)), hook.I64(abi.CellsAt)))
+		cell := d.load(b, types.I16, cellAt(b, address))
 		var index value.Value = b.NewZExt(cell, types.I64)
 		if step < abi.Granule {
 			within := b.NewAnd(address, hook.I64(abi.Granule-step))
@@ -97,6 +104,16 @@ func (d *descriptor) checkType(c hook.Code, address value.Value, claim abi.Claim
 		d.askUnlessPasses(b, b.NewAdd(b.NewAdd(d.answers, row), index), "check", address, check)
 	})
 	c.Invoke(helper, address, hook.I64(int64(claim.Row)*abi.Cells), hook.I64(check))
+}
+
+// forgetTypes empties the cells of a small variable.
+func (d *descriptor) forgetTypes(c hook.Code, address value.Value, size int64) {
+	granules := (size + abi.Granule - 1) / abi.Granule
+	helper := d.helper(fmt.Sprint("leave.", granules), 1, func(b *llir.Block, params []*llir.Param) {
+		d.store(b, constant.NewInt(types.NewInt(uint64(16*granules)), 0), cellAt(b, params[0]))
+		b.NewRet(nil)
+	})
+	c.Invoke(helper, address)
 }
 
 // checkMember tests the tag of a union against the member that is read.

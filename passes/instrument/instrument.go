@@ -35,6 +35,9 @@ type Options struct {
 	NoPrune bool // check the guards that were proved too, and register every object
 	Verify  bool // as NoPrune, and record what each access and indirect call reaches
 
+	// KeepUnoptimized leaves the mark on functions that were compiled at -O0, so that the optimiser skips them.
+	KeepUnoptimized bool
+
 	AlwaysTrace bool   // write dsa.trace if DSA_TRACE is not set
 	TracePath   string // write the trace to this file whatever the environment says, and print nothing
 }
@@ -144,7 +147,7 @@ func (p *Program) hash() uint64 {
 func (p *Program) Savings() Savings { return p.savings }
 
 // WriteIR writes the instrumented module. It may be called once.
-func (p *Program) WriteIR(w io.Writer) error { return p.editor.Write(w) }
+func (p *Program) WriteIR(w io.Writer) error { return p.editor.Write(w, !p.opts.KeepUnoptimized) }
 
 // addOrigin returns the index of a new origin.
 func (p *Program) addOrigin(at ir.ID, origin abi.Origin) int {

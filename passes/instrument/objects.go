@@ -169,7 +169,14 @@ func (p *Program) variable(at ir.ID, t *srctype.Type, typed, holdsUnions bool) h
 				c.Hook("enter_unions", address, size)
 			}
 		},
-		Leave: func(c hook.Code, address, size value.Value) { c.Hook("leave", address, size) },
+		Leave: func(c hook.Code, address, size value.Value) {
+			// A variable without unions may have got a tag by a copy, but nothing will believe that.
+			if bytes, ok := size.(*constant.Int); ok && !holdsUnions && bytes.X.Int64() <= longestInline {
+				p.descriptor.forgetTypes(c, address, bytes.X.Int64())
+			} else {
+				c.Hook("leave", address, size)
+			}
+		},
 	}
 }
 

@@ -21,13 +21,20 @@ type typeTable struct {
 	types   []*srctype.Type // by index; the first is none
 	claims  []*srctype.Type
 	typeOf  map[*srctype.Type]uint32
-	claimOf map[*srctype.Type]uint32
+	claimOf map[claimKey]uint32
 	rows    uint32 // of answers that are given out
 
 	// missing is the type of the slot behind the last variadic argument. Nothing fits it.
 	missing *srctype.Type
 	// stranger is a type that nothing is, which shows where anything would pass.
 	stranger *srctype.Type
+}
+
+// A claimKey keeps the checks that place an object apart from those that test one. Memory of unknown
+// type passes the second kind inline, but must bring the first to the runtime.
+type claimKey struct {
+	t      *srctype.Type
+	places bool
 }
 
 // mostRows bounds the zeroed memory that a module asks for, to half a gigabyte of address space.
@@ -41,7 +48,7 @@ func newTypeTable(tables *abi.Tables, source *srctype.Table) *typeTable {
 	tt := &typeTable{
 		tables: tables, source: source, rows: 1,
 		types: []*srctype.Type{nil}, claims: []*srctype.Type{nil},
-		typeOf: map[*srctype.Type]uint32{nil: 0}, claimOf: map[*srctype.Type]uint32{nil: 0},
+		typeOf: map[*srctype.Type]uint32{nil: 0}, claimOf: map[claimKey]uint32{},
 		missing:  source.Named(srctype.Float, "missing", 7),
 		stranger: source.Named(srctype.Float, "stranger", 3),
 	}
@@ -145,8 +152,11 @@ func (tt *typeTable) partsOf(t *srctype.Type) []abi.Part {
 func (tt *typeTable) arrayIndex(t *srctype.Type) uint32 { return tt.index(tt.source.ArrayOf(t, -1)) }
 
 // claim returns the index of a claimed type.
-func (tt *typeTable) claim(t *srctype.Type) uint32 {
-	if i, ok := tt.claimOf[t]; ok {
+func (tt *typeTable) claim(t *srctype.Type) uint32 { return tt.claimFor(claimKey{t: t}) }
+
+func (tt *typeTable) claimFor(key claimKey) uint32 {
+	t := key.t
+	if i, ok := tt.claimOf[key]; ok {
 		return i
 	}
 	entry := abi.Claim{
@@ -168,15 +178,15 @@ func (tt *typeTable) claim(t *srctype.Type) uint32 {
 		entry.Flags |= abi.Link
 	}
 	i := uint32(len(tt.claims))
-	tt.claimOf[t] = i
+	tt.claimOf[key] = i
 	tt.claims = append(tt.claims, t)
 	tt.tables.Claims = append(tt.tables.Claims, entry)
 	return i
 }
 
 // checkedClaim is like claim, for a type that inline code tests, and that fresh memory may get.
-func (tt *typeTable) checkedClaim(t *srctype.Type) uint32 {
-	i := tt.claim(t)
+func (tt *typeTable) checkedClaim(t *srctype.Type, use abi.Use) uint32 {
+	i := tt.claimFor(claimKey{t, use == abi.Construct})
 	if t.Kind != srctype.Func && t.Size > 0 {
 		tt.tables.Claims[i].Type = tt.index(t)
 	}

@@ -312,9 +312,8 @@ var alignedArgument = regexp.MustCompile(`\balign (?:8|16|32|64)\b`)
 
 // isInline reports whether a copy is of so few whole granules that it is tracked without a call.
 func (u *unionPlan) isInline(call survey.LibraryCall, size survey.Size) (int64, bool) {
-	const longest = 8 * abi.Granule
 	bytes, constant := size.Constant()
-	fewGranules := constant && bytes%abi.Granule == 0 && bytes <= longest
+	fewGranules := constant && bytes%abi.Granule == 0 && bytes <= longestInline
 	if !fewGranules || call.Indirect || u.small {
 		return 0, false
 	}

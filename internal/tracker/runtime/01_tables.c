@@ -131,7 +131,8 @@ struct origin {
   u32 where; // "file.c:3:9"
   u32 type;
   u32 array; // the array of that type, if the allocation may be one
-  u32 kind;
+  u16 kind;
+  u16 guessed; // nothing but its size says that it is an array
 };
 enum {
   DECLARED,

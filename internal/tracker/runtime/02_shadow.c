@@ -21,7 +21,8 @@ enum { GRANULE = 8, CELLS = 1 << 16, TAGS = 1 << 8 };
 enum {
   EMPTY = 0,     // no small object lies here, and no check has looked for a large one
   UNKNOWN = 1,   // the type is not known
-  TAIL = 2,      // TAIL + n: a block goes on past its type, and lacks the last n bytes of this granule
+  NOWHERE = 2,   // the null pointer, which may have any type
+  TAIL = 3,      // TAIL + n: a block goes on past its type, and lacks the last n bytes of this granule
   FIRST_TYPED = TAIL + GRANULE,
 };
 

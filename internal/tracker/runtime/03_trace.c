@@ -199,14 +199,14 @@ static struct event *record_once(struct event e) {
   return record(e);
 }
 
-// count_untyped counts a check that passed on memory of unknown type. A busy thread counts in
-// batches, or threads would take turns at the counter.
-static inline void count_untyped(const struct module *m) {
-  enum { EXACT = 1 << 16, BATCH = 1 << 10 };
-  PER_THREAD u64 counted;
-  counted++;
-  if ((counted <= EXACT || counted % BATCH == 0) && m->counters)
-    ADD(m->counters->as.counters.untyped, counted <= EXACT ? 1 : BATCH);
+// count_untyped counts a check that passed on memory of unknown type, and reports whether such checks
+// are still counted. That takes a call for each, so it stops at a number that makes the point.
+static inline int count_untyped(const struct module *m) {
+  enum { MOST_COUNTED = 1000000 };
+  if (!m->counters || m->counters->as.counters.untyped >= MOST_COUNTED)
+    return 0;
+  ADD(m->counters->as.counters.untyped, 1);
+  return 1;
 }
 
 // give_up says that checks will pass from now on that should not.

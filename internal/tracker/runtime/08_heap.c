@@ -20,9 +20,10 @@ HOOK void __dsa_allocated(u64 address, u64 size, u64 module, u64 origin) {
   u32 type = o->type;
   u32 flags = 0;
   if (type && size > t->size) {
-    if (o->array && size % t->size == 0)
+    int is_array = o->array && size % t->size == 0;
+    if (is_array)
       type = o->array;
-    else if (t->size <= TINY && !(t->flags & FLEXIBLE))
+    if (is_array ? o->guessed : t->size <= TINY && !(t->flags & FLEXIBLE))
       flags |= LOOSE;
   }
   if (o->kind == CARVED) {

@@ -223,6 +223,10 @@ static int travels_alike(const struct attempt *a) {
 
 static void decide(struct attempt *a) {
   const struct layout *l = a->place.layout;
+  if (a->place.cell == NOWHERE) {
+    answer(a, PASSES);
+    return;
+  }
   if (!l) {
     pass_untyped(a);
     return;
@@ -266,13 +270,13 @@ HOOK RARE void __dsa_check(u64 address, u64 module, u64 index) {
   const struct module *m = (const struct module *)module;
   const struct check *c = &m->checks[index];
   u16 cell = *cell_at(address);
-  if (!address || !m->started || m->settled[index] == settled_key(address, cell))
+  if (!m->started || m->settled[index] == settled_key(address, cell))
     return;
-  const u8 *known = answer_for(m, &m->claims[c->claim], address, cell);
-  if (known && *known == PASSES_UNTYPED && c->use != CONSTRUCT && thread_state != NOT_BEGUN)
-    count_untyped(m);
-  else
+  u8 *known = answer_for(m, &m->claims[c->claim], address, cell);
+  if (!known || *known != PASSES_UNTYPED || c->use == CONSTRUCT)
     attempt_check(address, m, index, (u64)__builtin_return_address(0));
+  else if (!count_untyped(m))
+    *known = PASSES;
 }
 
 // __dsa_wrong is for a guard that is known to be wrong, with a verdict, unless that is FITS.

@@ -23,6 +23,7 @@ static const char *map_shadows(void) {
   shared->version = SHARED_VERSION;
   shared->cell_count = FIRST_TYPED;
   shared->layout_count = 1;
+  *cell_at(0) = NOWHERE;
   return NULL;
 }
 

@@ -97,6 +97,8 @@ static void common_header(int full) {
 
 static long sum(int *from, int *end) { long s = 0; while (from != end) s += *from++; return s; }
 static void end_pointers(void) {
+  struct row { int id; void *cells[4]; } rows[2] = {0};
+  sink = ((struct row *)hide(rows + 1))->cells[2] != 0;
   struct { int values[2]; double after; } s = {{1, 2}, 3};
   sink = sum(hide(s.values), hide(s.values + 2));
 }

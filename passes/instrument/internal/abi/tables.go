@@ -116,7 +116,7 @@ type Check struct {
 }
 
 // An OriginKind says how an object came to be.
-type OriginKind uint32
+type OriginKind uint16
 
 // The kinds of origin.
 const (
@@ -134,6 +134,7 @@ const (
 type Origin struct {
 	Where, Type, Array uint32
 	Kind               OriginKind
+	Guessed            uint16
 }
 
 // A Writer stands for one or more places that write one member of a union.

@@ -59,8 +59,9 @@ func (e *Editor) Isolate(id ir.ID, alignment int64) {
 	e.alignments[id] = max(e.alignments[id], alignment)
 }
 
-// Write writes the module with the changes, in a form that the optimiser will work on.
-func (e *Editor) Write(w io.Writer) error {
+// Write writes the module with the changes. With optimizable, the optimiser will work on functions that
+// were compiled at -O0 too.
+func (e *Editor) Write(w io.Writer, optimizable bool) error {
 	for id, alignment := range e.alignments {
 		e.Align(id, alignment)
 		if _, in := e.Module.Instr(id); in == nil {
@@ -68,6 +69,9 @@ func (e *Editor) Write(w io.Writer) error {
 		}
 	}
 	e.Append("%s", e.added)
+	if !optimizable {
+		return e.Editor.Write(w)
+	}
 	var text strings.Builder
 	if err := e.Editor.Write(&text); err != nil {
 		return err
@@ -84,7 +88,7 @@ func (e *Editor) Write(w io.Writer) error {
 }
 
 // unoptimized removes what clang puts on every function at -O0.
-var unoptimized = strings.NewReplacer(" optnone", "", " noinline", "", ` "frame-pointer"="all"`, "")
+var unoptimized = strings.NewReplacer(" optnone", "", " noinline", "")
 
 // I64 returns a constant.
 func I64[N int | int64 | uint32 | uint64](n N) *constant.Int {

@@ -40,7 +40,9 @@ func rolesOf(f *ir.Function) []role {
 
 // isExchange reports whether an instruction swaps a value into memory. Clang makes an integer of a
 // pointer for that.
-func isExchange(in *ir.Instr) bool { return in.Op == ir.OpCmpXchg || in.Op == ir.OpAtomicRMW && in.Sub == ir.RMWXchg }
+func isExchange(in *ir.Instr) bool {
+	return in.Op == ir.OpCmpXchg || in.Op == ir.OpAtomicRMW && in.Sub == ir.RMWXchg
+}
 
 // isExchanged reports whether an instruction takes a part of the result of a cmpxchg.
 func isExchanged(f *ir.Function, in *ir.Instr) bool {

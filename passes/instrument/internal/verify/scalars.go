@@ -2,6 +2,7 @@ package verify
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dsa-analysis/dsa/ir"
 )
@@ -73,11 +74,13 @@ func runsOf(m *ir.Module, v ir.Value) []run {
 // hasNoType reports whether a constant is mere bytes, which may be read as anything.
 func hasNoType(m *ir.Module, v ir.Value) bool {
 	switch v.Kind {
-	case ir.IntValue, ir.ZeroValue, ir.UndefValue:
+	case ir.ZeroValue, ir.UndefValue:
 		return true
+	case ir.IntValue:
+		return v.N == 0
 	case ir.ConstValue:
 		c := m.Const(v)
-		return c.Op == ir.OpString || c.Op == ir.OpIntToPtr && c.Operands[0].Kind == ir.IntValue
+		return c.Op == ir.OpIntToPtr && c.Operands[0].Kind == ir.IntValue
 	default:
 		return false
 	}
@@ -99,6 +102,13 @@ func walk(m *ir.Module, v ir.Value, offset int64, visit func(offset int64, scala
 		return
 	}
 	t := m.Type(v.Type)
+	if v.Kind == ir.ConstValue && m.Const(v).Op == ir.OpString {
+		// The zeros that fill up an array have no type.
+		for i := range len(strings.TrimRight(m.Const(v).Bytes(), "\x00")) {
+			visit(offset+int64(i), scalarPattern(m, m.Type(t.Elem)))
+		}
+		return
+	}
 	switch t.Kind {
 	case ir.TypeStruct:
 		for i, field := range t.Fields {
