@@ -7,7 +7,6 @@ import (
 	"github.com/dsa-analysis/dsa/ir"
 )
 
-// Accessed returns the address and the type of a load, store, cmpxchg or atomicrmw.
 func Accessed(f *ir.Function, in *ir.Instr) (address ir.Value, t ir.TypeID, ok bool) {
 	switch operands := f.Operands(in); in.Op {
 	case ir.OpLoad:

@@ -1,6 +1,8 @@
 package source
 
 import (
+	"cmp"
+
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/ir/srctype"
 )
@@ -12,29 +14,21 @@ type Object struct {
 
 	// Declared is the type of the variable, or what p is declared to point to. It may be nil.
 	Declared *srctype.Type
-	// Type is the same as the debug info has it.
-	Type *ir.DebugType
 }
 
 // Object describes a global, an alloca or a call that allocates.
 func (n *Names) Object(site ir.ID) Object {
-	var o Object
 	f, in := n.m.Instr(site)
 	switch {
 	case f == nil:
 		v, _ := n.m.GlobalVariable(site)
-		o = Object{Name: v.Name, Type: v.Type}
-		if o.Name == "" {
-			o.Name = n.Symbol(site)
-		}
+		return Object{Name: cmp.Or(v.Name, n.Symbol(site)), Declared: n.Types().Of(v.Type)}
 	case in.Op == ir.OpAlloca:
 		v := n.scope(f).variableAt[int32(site-f.First)]
-		o = Object{Name: v.Name, Type: v.Type}
+		return Object{Name: v.Name, Declared: n.Types().Of(v.Type)}
 	default:
 		return n.heapObject(f, site)
 	}
-	o.Declared = n.Types().Of(o.Type)
-	return o
 }
 
 func (n *Names) heapObject(f *ir.Function, call ir.ID) Object {
@@ -45,7 +39,6 @@ func (n *Names) heapObject(f *ir.Function, call ir.ID) Object {
 		if isTyped || o.Name == "" {
 			o.Name = "*" + r.expr
 			o.Declared = r.typ
-			o.Type = n.debugPointee(f, r)
 		}
 		if isTyped {
 			break
@@ -73,17 +66,4 @@ func (n *Names) receivers(f *ir.Function, call int32) []region {
 		}
 	}
 	return regions
-}
-
-// debugPointee returns the type of a region as the debug info has it, or nil.
-func (n *Names) debugPointee(f *ir.Function, r region) *ir.DebugType {
-	for _, v := range n.m.Variables(f) {
-		if v.Name == r.expr && v.Type != nil && n.Types().Of(v.Type.Elem()) == r.typ {
-			return v.Type.Elem()
-		}
-	}
-	if r.typ == nil {
-		return nil
-	}
-	return r.typ.Debug
 }
