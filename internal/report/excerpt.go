@@ -20,10 +20,10 @@ const noCaret = -1
 // quotes the instruction. It has no lines if the file is missing.
 func (p *program) excerpt(r remark, context int) excerpt {
 	l := r.Location.Own()
-	if l.IR {
+	if !r.hasLine {
 		instruction, _, _ := strings.Cut(p.names.Module().Text(r.id), "\n")
 		instruction, _ = clip(instruction, 0)
-		return excerpt{first: l.Line, lines: []string{instruction}, caret: noCaret}
+		return excerpt{first: int(r.Line), lines: []string{instruction}, caret: noCaret}
 	}
 	text := p.file(r).text()
 	if !text.has(l.Line) {

@@ -61,6 +61,9 @@ func splitAt(claim use, before, after []use) (story, sequel []use) {
 }
 
 func sameLine(a, b remark) bool {
+	if !a.hasLine || !b.hasLine {
+		return a.id == b.id
+	}
 	x, y := a.Location.Own(), b.Location.Own()
 	return x.File == y.File && x.Line == y.Line
 }
@@ -118,11 +121,14 @@ func (f fault) actual() string {
 	whole := typeInQuotes(f.Type)
 	path := f.Type.At(f.Offset, srctype.Scalar{})
 	member := strings.TrimPrefix(path.String(), ".")
+	isScalarMember := f.claimed().IsScalar() && path.Member() != nil && path.Scalar != nil && path.Within == 0
 	switch {
 	case f.Offset < 0:
 		return fmt.Sprintf("%s before the start of %s", plural(int(-f.Offset), "byte", "bytes"), whole)
-	case f.claimed().IsScalar() && path.Member() != nil && path.Scalar != nil && path.Within == 0 && member != "":
+	case isScalarMember && member != "":
 		return fmt.Sprintf("%s (the member '%s' of %s)", typeInQuotes(path.Scalar), member, whole)
+	case isScalarMember:
+		return fmt.Sprintf("%s (at byte %d of %s)", typeInQuotes(path.Scalar), f.Offset, whole)
 	case f.Type.Is(srctype.Array) && f.Type.Contains(f.Offset, f.Type.Innermost()):
 		return fmt.Sprintf("%s (an element of %s)", typeInQuotes(f.Type.Innermost()), whole)
 	case f.Offset == 0:
@@ -169,12 +175,15 @@ func (f fault) claimedMember() string {
 
 // badCall says: 'm->hook' is called as 'void (double)', but may be 'remember', which is 'void (float)'.
 func (f fault) badCall() string {
+	called := f.pointer()
 	actual := typeInQuotes(f.Type)
-	if name := f.function(); name != "" {
+	if name := f.function(); called == "&"+name { // the call is direct, or the optimiser made it so
+		called = name
+	} else if name != "" {
 		actual = fmt.Sprintf("'%s', which is %s", name, actual)
 	}
 	return fmt.Sprintf("%s is called as %s, but %s %s",
-		quoted(f.pointer(), "a function"), typeInQuotes(f.guard.Type), f.either("is", "may be"), actual)
+		quoted(called, "a function"), typeInQuotes(f.guard.Type), f.either("is", "may be"), actual)
 }
 
 // function returns the name of the function that a bad call runs, or "".

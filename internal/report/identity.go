@@ -25,7 +25,7 @@ type statement struct {
 func (p *program) statementOf(r remark) *statement {
 	file := p.file(r)
 	l := r.Location.Own()
-	if !file.text().has(l.Line) {
+	if !r.hasLine || !file.text().has(l.Line) {
 		return nil
 	}
 	line := file.text().line(l.Line)

@@ -16,7 +16,8 @@ import (
 
 // A memoryGroup is all that is not safe for one root cause.
 type memoryGroup struct {
-	status analysis.Status // of its first member, with either a conflict or a cause
+	status  analysis.Status // of its first member, with either a conflict or a cause
+	reasons int             // how many distinct statuses its members have
 	members
 }
 
@@ -143,11 +144,15 @@ func (g *grouper) groupOf(status analysis.Status) *memoryGroup {
 		g.groups = append(g.groups, g.byRoot[root])
 	}
 	g.byStatus[status] = g.byRoot[root]
+	g.byRoot[root].reasons++
 	return g.byRoot[root]
 }
 
 func (g *grouper) rootOf(status analysis.Status) rootCause {
 	c := status.Conflict
+	if c == nil && status.Cause.Kind == analysis.Exported {
+		return rootCause{kind: analysis.Exported} // a library has many, and the reason is always that it is one
+	}
 	if c == nil {
 		return rootCause{kind: status.Cause.Kind, symbol: status.Cause.Callee}
 	}
@@ -166,7 +171,12 @@ func (p *program) reason(g *memoryGroup) remark {
 	if c := g.status.Conflict; c != nil {
 		return p.conflict(c)
 	}
-	return p.cause(g.status.Cause).remark
+	reason := p.cause(g.status.Cause).remark
+	if g.status.Cause.Kind == analysis.Exported && g.reasons > 1 {
+		first := quoted(p.causeName(g.status.Cause), "a symbol")
+		reason.Message = first + " and others are exported, so code outside the module may use them"
+	}
+	return reason
 }
 
 // advice says what to do about a group, as dsa explain does for one of its objects.

@@ -60,6 +60,7 @@ type remark struct {
 	irPosition
 
 	id ir.ID
+	hasLine bool // debug info gives it a line of the source
 }
 
 // An irPosition is a line of the input, as dsa export gives it.
@@ -69,7 +70,8 @@ type irPosition struct {
 }
 
 func (p *program) remark(id ir.ID, message string) remark {
-	return remark{Message: message, Location: p.locate(id), irPosition: p.irPosition(id), id: id}
+	l := p.names.Locate(id)
+	return remark{Message: message, Location: p.openable(l), irPosition: p.irPosition(id), id: id, hasLine: !l.IR}
 }
 
 func (p *program) irPosition(id ir.ID) irPosition {
@@ -81,10 +83,11 @@ func (p *program) irPosition(id ir.ID) irPosition {
 	return irPosition{File: file.Name, Line: span.Line}
 }
 
-// locate returns a place that a user can open. What the compiler made up has no line in the
-// source, such as the table of a class's virtual functions, and is put at the top of its file.
-func (p *program) locate(id ir.ID) source.Location {
-	l := p.names.Locate(id)
+func (p *program) locate(id ir.ID) source.Location { return p.openable(p.names.Locate(id)) }
+
+// openable returns a place that a user can open. What has no line in the source, such as the table
+// of a class's virtual functions, is put at the top of its source file if its IR is in no file.
+func (p *program) openable(l source.Location) source.Location {
 	if original, ok := p.compiledFrom[l.File]; ok && l.IR {
 		return source.Location{File: original, Line: 1, Function: l.Function, Near: true}
 	}

@@ -159,13 +159,19 @@ type cause struct {
 func (p *program) cause(c *analysis.Cause) cause {
 	text := causeTexts[c.Kind]
 	described := cause{Kind: text.name}
-	name := ""
 	if c.Callee != ir.NoID {
 		described.Symbol = p.names.Module().Globals[c.Callee].Name
-		name = spokenName(p.names.Symbol(c.Callee))
 	}
-	described.remark = p.remark(c.At, quoted(name, text.subject)+" "+text.predicate)
+	described.remark = p.remark(c.At, quoted(p.causeName(c), text.subject)+" "+text.predicate)
 	return described
+}
+
+// causeName returns the source's name for the symbol that a cause is about, or "".
+func (p *program) causeName(c *analysis.Cause) string {
+	if c.Callee == ir.NoID {
+		return ""
+	}
+	return spokenName(p.names.Symbol(c.Callee))
 }
 
 // causeAdvice says what to do about the memory that a cause makes unknown.
