@@ -169,10 +169,11 @@ func (p *program) use(side typesafety.Use) use {
 	if side.Type == memory.Fragment.String() {
 		u.spelled = "part of a larger value"
 	}
+	subject := quoted(u.Expr, "memory")
 	if f, _ := p.names.Module().Instr(side.At); f == nil {
 		u.Expr = p.objectName(side.At)
+		subject = p.objectSubject(side.At, "memory")
 	}
-	subject := quoted(u.Expr, "memory")
 	if vaListMember.MatchString(u.Expr) {
 		u.Expr = ""
 		subject = "a variadic argument"
@@ -238,7 +239,7 @@ func (p *program) typedObject(site ir.ID, t *srctype.Type) *object {
 			details = append(details, plural(int(s.Size), "byte", "bytes"))
 		}
 	}
-	message := quoted(p.objectName(site), "the object")
+	message := p.objectSubject(site, "the object")
 	if len(details) > 0 {
 		message += " (" + strings.Join(details, ", ") + ")"
 	}

@@ -59,7 +59,7 @@ type remark struct {
 	Location source.Location `json:"location"`
 	irPosition
 
-	id ir.ID
+	id      ir.ID
 	hasLine bool // debug info gives it a line of the source
 }
 

@@ -121,7 +121,8 @@ func TestNamesStayText(t *testing.T) {
 	d := static(t, `name: "count"`, name, `name: "pun"`, name, `name: "length"`, name, `filename: "mixed.c"`, "file"+name)
 	for _, format := range report.Formats() {
 		out := write(t, d, report.Options{Format: format, All: true})
-		if !strings.Contains(out, "img src") || strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && unicode.IsControl(r) }) {
+		hasControl := strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && unicode.IsControl(r) })
+		if hasControl || !strings.Contains(out, "img src") {
 			t.Errorf("%s loses the name or has a control character:\n%q", format, out)
 		}
 		switch format {
@@ -131,7 +132,8 @@ func TestNamesStayText(t *testing.T) {
 			}
 		case "sarif":
 			for _, r := range decode[sarif](t, out).Runs[0].Results {
-				if text := r.Message.Text; strings.Contains(text, "](") || strings.Contains(strings.ReplaceAll(text, "{{", ""), "{") {
+				text := r.Message.Text
+				if strings.Contains(text, "](") || strings.Contains(strings.ReplaceAll(text, "{{", ""), "{") {
 					t.Errorf("a name became a link or a placeholder: %s", text)
 				}
 			}

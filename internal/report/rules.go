@@ -129,7 +129,7 @@ var labelTexts = map[string]labelText{
 		advice:  "Use one type on both sides, or compile with -fno-strict-aliasing.",
 	},
 	"unconfirmed": {
-		meaning: "The analysis merged the two uses, but finds no way for an object of one type to reach the other.",
+		meaning: "The analysis merged the two uses, but knows of no cast between them that fails.",
 	},
 	labelSystem: {
 		meaning: "Every use lies in a system header, which is not yours to change.",

@@ -35,7 +35,7 @@ var inlineNamespaces = strings.NewReplacer("std::__cxx11::", "std::", "std::__1:
 
 // madeUp matches intrinsics, string literals, the constants that locals are initialised from, and
 // the tables of a class.
-var madeUp = regexp.MustCompile(`^(llvm\.|\.str\b|__const\.|(construction )?vtable for |VTT for |typeinfo (name )?for )`)
+var madeUp = regexp.MustCompile(`^(llvm\.|\.str\b|__const\.|_vtable\$|(construction )?vtable for |VTT for |typeinfo (name )?for )`)
 
 // callee returns the name of the function that a call names, or "".
 func (p *program) callee(call ir.ID) string { return spokenName(p.names.Callee(call)) }
@@ -47,6 +47,24 @@ func (p *program) objectName(site ir.ID) string {
 		return ""
 	}
 	return name
+}
+
+// objectSubject names the object at a site in a sentence. It falls back on otherwise.
+func (p *program) objectSubject(site ir.ID, otherwise string) string {
+	if name := p.objectName(site); name != "" {
+		return "'" + name + "'"
+	}
+	if f, _ := p.names.Module().Instr(site); f != nil {
+		return otherwise
+	}
+	symbol := p.names.Symbol(site)
+	if _, class, ok := strings.Cut(symbol, " for "); ok {
+		return "the class information of '" + class + "'"
+	}
+	if strings.HasPrefix(symbol, ".str") {
+		return "a string literal"
+	}
+	return "a constant"
 }
 
 // vaListMember matches the members of a va_list through which va_arg finds an argument.

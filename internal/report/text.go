@@ -1,6 +1,7 @@
 package report
 
 import (
+	"fmt"
 	"io"
 	"math"
 	"slices"
@@ -196,7 +197,7 @@ func (t *textReport) labelledSentence() string {
 	case n == 0:
 		return ""
 	case t.options.All:
-		return plural(n, "more has", "more have") + " a label."
+		return fmt.Sprintf("With a label, and so probably no fault: %d.", n)
 	default:
 		return "--all adds " + plural(n, "with a label, which is", "with a label, which are") + " probably no fault."
 	}

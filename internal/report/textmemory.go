@@ -84,7 +84,7 @@ func briefType(part *typeGroup) string {
 }
 
 func (t *textReport) briefSite(site ir.ID) string {
-	name := quoted(t.objectName(site), cmp.Or(t.callee(site), "an object"))
+	name := t.objectSubject(site, cmp.Or(t.callee(site), "an object"))
 	return fmt.Sprintf("%s (%s)", name, t.position(t.remark(site, "")))
 }
 

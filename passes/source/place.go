@@ -20,8 +20,6 @@ type Place struct {
 	Type *srctype.Type
 
 	Exact    bool // the access has the size and kind of Type
-	Cast     bool // it goes through another struct than the variable is declared as
-	Union    bool // the scalar lies in a union
 	BitField bool
 
 	record *srctype.Type // the innermost named struct or union around the scalar
@@ -77,21 +75,15 @@ func (s *search) place(in *ir.Instr) Place {
 	a := s.accessOf(in, address, id)
 	regions := s.regions(address)
 	var best Place
-	inUnion := false
 	for _, r := range regions {
 		p, agrees := r.place(a)
-		if !agrees {
-			continue
-		}
-		inUnion = inUnion || p.Union
-		if p.isBetter(best) {
+		if agrees && p.isBetter(best) {
 			best = p
 		}
 	}
 	if best.Expr == "" && a.through != nil {
 		best = castPlace(a, regions)
 	}
-	best.Union = best.Union || inUnion
 	return best
 }
 
@@ -109,12 +101,11 @@ func (p Place) isBetter(other Place) bool {
 
 // castPlace names an access through a struct that none of the regions holds there.
 func castPlace(a access, regions []region) Place {
-	isCast := slices.ContainsFunc(regions, func(r region) bool { return !r.typ.SaysNothing() })
 	if a.through.Coarse {
 		if a.through.Name() == "" {
-			return Place{Cast: isCast}
+			return Place{}
 		}
-		return Place{Expr: fmt.Sprintf("%s+%d", a.through.Name(), a.within), Cast: isCast}
+		return Place{Expr: fmt.Sprintf("%s+%d", a.through.Name(), a.within)}
 	}
 	cast := region{expr: a.through.Name(), typ: a.through, offset: a.within}
 	if i := slices.IndexFunc(regions, func(r region) bool { return r.isPointer && r.offset == a.within }); i >= 0 {
@@ -123,7 +114,6 @@ func castPlace(a access, regions []region) Place {
 		cast.isIndexed = regions[i].isIndexed
 	}
 	p, _ := cast.place(a)
-	p.Cast = isCast
 	return p
 }
 
@@ -132,11 +122,7 @@ func (p Place) pointee() []region {
 	if !p.Exact || !p.Type.Is(srctype.Pointer) {
 		return nil
 	}
-	expr := p.Expr
-	if strings.HasPrefix(expr, "*") {
-		expr = "(" + expr + ")"
-	}
-	return []region{{expr: expr, isPointer: true, typ: p.Type.Elem()}}
+	return []region{{expr: p.Expr, isPointer: true, typ: p.Type.Elem()}}
 }
 
 // place names the scalar at the region's offset. It also reports whether the struct that the
@@ -154,7 +140,6 @@ func (r region) place(a access) (Place, bool) {
 		Path:     path.String(),
 		Type:     path.Scalar,
 		Exact:    path.Within == 0 && a.scalar.Matches(path.Scalar),
-		Union:    path.InUnion(),
 		BitField: path.BitField(),
 	}
 	if r.isIndexed {
@@ -196,21 +181,22 @@ func (a access) follows(path srctype.Path) bool {
 
 // spell writes the expression for a path within one element of the region.
 func (r region) spell(element int64, path string) string {
+	operand := r.expr
+	if strings.HasPrefix(operand, "*") {
+		operand = "(" + operand + ")" // since -> and [] bind more tightly
+	}
 	switch {
 	case !r.isPointer:
 		return r.expr + path
 	case r.isIndexed && r.typ != nil && (element != 0 || !strings.Contains(path, "[")):
-		return r.expr + "[]" + path
+		return operand + "[]" + path
 	case element != 0:
-		return fmt.Sprintf("%s[%d]%s", r.expr, element, path)
+		return fmt.Sprintf("%s[%d]%s", operand, element, path)
 	case strings.HasPrefix(path, "."):
-		return r.expr + "->" + path[1:]
+		return operand + "->" + path[1:]
 	case path != "":
 		return "(*" + r.expr + ")" + path
 	case r.offset == 0:
-		if strings.HasPrefix(r.expr, "(*") && strings.Count(r.expr, ")") == 1 && strings.HasSuffix(r.expr, ")") {
-			return "*" + r.expr[1:len(r.expr)-1] // **p needs no parentheses
-		}
 		return "*" + r.expr
 	default:
 		return fmt.Sprintf("*(%s%+d)", r.expr, r.offset)

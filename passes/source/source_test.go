@@ -119,8 +119,6 @@ func TestSpelling(t *testing.T) {
 		{source.Demangle, "_ZNSt6vectorIiSaIiEE9push_backERKi", "std::vector::push_back"},
 		{source.Demangle, "_ZN4core3fmt5write17h0123456789abcdefE", "core::fmt::write"},
 		{source.Demangle, "_RNvCs1234_7mycrate3run", "mycrate::run"},
-		{source.RecordName, "struct.Node.12", "Node"},
-		{source.RecordName, "_ZTSN3geo5ShapeE", "geo::Shape"},
 		{source.Printable, "größe", "größe"},
 		{source.Printable, "a\x1b[2J\n\u202e\xff", `a\x1b[2J\n\u202e\xff`},
 	} {

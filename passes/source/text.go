@@ -18,18 +18,6 @@ func Demangle(symbol string) string {
 	return demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams, demangle.MaxLength(maxNameBits))
 }
 
-// RecordName returns the source name of a struct, class or union that an IR type or a TBAA node
-// names: "Node" for "struct.Node.12" and for "_ZTS4Node".
-func RecordName(name string) string {
-	if strings.HasPrefix(name, "_ZTS") {
-		return strings.TrimPrefix(Demangle(name), "typeinfo name for ")
-	}
-	if kind, rest, ok := strings.Cut(name, "."); ok && (kind == "struct" || kind == "class" || kind == "union") {
-		name, _, _ = strings.Cut(rest, ".")
-	}
-	return name
-}
-
 // Printable returns text with Go escapes in place of all that could drive a terminal or reorder a
 // line: control and format characters, and bytes that are not UTF-8.
 func Printable(text string) string {
