@@ -132,7 +132,13 @@ func (fn *function) indexAccess(at int32) {
 func (fn *function) indexNumber(at int32, address ir.Value, t *ir.Type) {
 	in := &fn.Instrs[at]
 	view := fn.view(address)
-	if view.Inner == nil || t.Kind != ir.TypeInt {
+	if t.Kind != ir.TypeInt {
+		return
+	}
+	if view.Inner == nil {
+		// An address may be stored as an integer, and then be read as the pointer that is declared there.
+		isAddress := in.Op == ir.OpStore && fn.instr(fn.defined(fn.operand(at, 0)), ir.OpPtrToInt) != nil
+		fn.anywhere = fn.anywhere || isAddress
 		return
 	}
 	where := placeOf(view, srctype.ScalarOf(t))
@@ -156,17 +162,15 @@ func (fn *function) addStore(s *store) {
 	fn.stores = append(fn.stores, s)
 }
 
-// isComputed reports whether a pointer is some object plus a variable number of bytes.
+// isComputed reports whether a pointer may lead to any member of some object: it comes from arithmetic
+// on bytes or on an integer, as with a table of offsetof.
 func (fn *function) isComputed(v ir.Value) bool {
-	if fn.view(v).Outer.Innermost().Is(srctype.Pointer) {
+	if view := fn.view(v); view.Outer != nil && view.Scalar(anyPointer) != nil {
 		return false
 	}
-	for _, r := range fn.roots(v) {
-		if r.stride == 1 {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(fn.roots(v), func(r root) bool {
+		return r.shift != (shift{}) || r.value.Kind == ir.NoValue || fn.instr(r.value, ir.OpIntToPtr) != nil
+	})
 }
 
 // noteAddress notes that v goes where a pointer to some type is declared. If it is the address of a
@@ -281,6 +285,8 @@ func (fn *function) indexCopy(c *call, to, from ir.Value) {
 		fn.noteAddress(from, target)
 		return
 	}
+	mayHoldPointer := source == nil || source.Is(srctype.Pointer)
+	fn.anywhere = fn.anywhere || mayHoldPointer && target.SaysNothing() && fn.isComputed(to)
 	fn.noteAddress(to, nil)
 	fn.noteAddress(from, nil)
 	if target.IsRecord() && source.IsRecord() && !target.Contains(0, source) && !source.Contains(0, target) {
@@ -470,7 +476,11 @@ func (p *program) joinPrefixes(l *location, index int64) {
 		if offset > l.record.Members()[index].Offset {
 			break
 		}
-		maphash.WriteComparable(&hash, [3]int64{offset, int64(scalar.Kind), scalar.Size})
+		kind := scalar.Kind
+		if scalar.Elem().Is(srctype.Func) {
+			kind = srctype.Func
+		}
+		maphash.WriteComparable(&hash, [3]int64{offset, int64(kind), scalar.Size})
 	}
 	key.layout = hash.Sum64()
 	if other := p.byPrefix[key]; other != nil {
