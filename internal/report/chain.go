@@ -71,14 +71,21 @@ func (p *program) causeChain(c *analysis.Cause, sites []ir.ID) chain {
 	return p.chain("unknown", steps, status, p.causeAdvice(c))
 }
 
-// siteWith returns the first of some sites that passes a test, or NoID.
+// siteWith returns the first of some sites that passes a test, or NoID. It prefers one that the
+// reader knows from their own code.
 func (p *program) siteWith(sites []ir.ID, test func(*analysis.Site) bool) ir.ID {
+	first := ir.NoID
 	for _, id := range sites {
-		if site := p.result.Site(id); site != nil && test(site) {
+		site := p.result.Site(id)
+		switch {
+		case site == nil || !test(site):
+		case !p.isForeign(id):
 			return id
+		case first == ir.NoID:
+			first = id
 		}
 	}
-	return ir.NoID
+	return first
 }
 
 // chain puts steps into words. It skips those that have no place, and those that repeat the one before.

@@ -37,7 +37,9 @@ func (p *program) resolveFault(e *entry) {
 	if f.Origin != ir.NoID {
 		origin := f.origin()
 		e.Uses = append(e.Uses, origin)
-		e.story = append(e.story, origin)
+		if f.Origin != claim.id {
+			e.story = append(e.story, origin)
+		}
 	}
 	e.story = withoutRepeats(append(e.story, f.path()...))
 	e.story, e.sequel = splitAt(claim, e.story, f.laterUses())

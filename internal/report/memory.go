@@ -187,12 +187,12 @@ func (p *program) advice(g *memoryGroup) string {
 	return p.causeAdvice(g.status.Cause)
 }
 
-// groupChain explains a group as dsa explain does one of its objects.
-func (p *program) groupChain(g *memoryGroup) chain {
+// groupChain explains a group as dsa explain does one of some of its sites.
+func (p *program) groupChain(g *memoryGroup, sites []ir.ID) chain {
 	if c := g.status.Conflict; c != nil {
-		return p.conflictChain(c, g.sites)
+		return p.conflictChain(c, sites)
 	}
-	return p.causeChain(g.status.Cause, g.sites)
+	return p.causeChain(g.status.Cause, sites)
 }
 
 // A typeGroup is the part of a group that has one source type.
@@ -223,33 +223,29 @@ func (p *program) byType(g *memoryGroup) []*typeGroup {
 	return slices.SortedFunc(maps.Values(parts), compareTypes)
 }
 
-// inOrderOf joins the parts of a group again. The members of the costliest type come first, but
-// all that lie in system headers come last.
-func (p *program) inOrderOf(parts []*typeGroup) members {
+// inOrderOf joins the parts of a group again. Its lists start with up to limit members from the
+// user's own code, those of the costliest type first.
+func (p *program) inOrderOf(parts []*typeGroup, limit int) members {
 	var all members
 	for _, part := range parts {
 		all.add(part.members)
 	}
-	isSystem := func(id ir.ID) bool {
-		position, _ := p.names.Module().Position(id)
-		return position.System()
-	}
-	all.sites = moveLast(all.sites, isSystem)
-	all.guards = moveLast(all.guards, func(g *analysis.Guard) bool { return isSystem(g.At) })
+	all.sites = firstOwn(all.sites, limit, p.isForeign)
+	all.guards = firstOwn(all.guards, limit, func(g *analysis.Guard) bool { return p.isForeign(g.At) })
 	return all
 }
 
-// moveLast returns a list with the items that pass a test at its end, and otherwise in order.
-func moveLast[T any](items []T, test func(T) bool) []T {
-	var first, last []T
+// firstOwn reorders a list so that it starts with limit items of the user's own code, if it has so many.
+func firstOwn[T any](items []T, limit int, isForeign func(T) bool) []T {
+	var own, rest []T
 	for _, item := range items {
-		if test(item) {
-			last = append(last, item)
+		if len(own) < limit && !isForeign(item) {
+			own = append(own, item)
 		} else {
-			first = append(first, item)
+			rest = append(rest, item)
 		}
 	}
-	return append(first, last...)
+	return append(own, rest...)
 }
 
 // These stand in for a type.

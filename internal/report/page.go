@@ -98,9 +98,7 @@ func (r *Report) page() page {
 		}
 	}
 	if r.run != nil {
-		for _, count := range r.run.figures() {
-			p.Facts = append(p.Facts, count.String())
-		}
+		p.Facts = r.run.facts()
 	} else {
 		p.Facts = printable(r.facts(p.Summary))
 	}

@@ -41,6 +41,7 @@ type pageShare struct {
 	ID       string `json:"id"`
 	Text     string `json:"text"`
 	Verdict  string `json:"verdict,omitempty"`
+	Where    string `json:"where,omitempty"`
 	Accesses int    `json:"accesses"`
 	Objects  int    `json:"objects"`
 }
@@ -102,9 +103,10 @@ func wholeTypes(groups []*splitGroup) []*wholeType {
 func typeID(name string) string { return "type-" + digest(name) }
 
 func (r *Report) pageCause(g *splitGroup) pageCause {
-	chain := r.groupChain(g.memoryGroup)
+	all := r.inOrderOf(g.parts, r.options.most(pageItems))
+	chain := r.groupChain(g.memoryGroup, all.sites)
 	return pageCause{
-		pageMembers: r.pageMembers(g.id, r.inOrderOf(g.parts)),
+		pageMembers: r.pageMembers(g.id, all),
 		Verdict:     g.verdict(),
 		Reason:      r.pageNote(g.reason),
 		Steps:       r.quoteSteps(chain.Steps),
@@ -122,7 +124,7 @@ func (r *Report) pageCause(g *splitGroup) pageCause {
 
 func (r *Report) pageType(t *wholeType) pageType {
 	return pageType{
-		pageMembers: r.pageMembers(typeID(t.name), t.members),
+		pageMembers: r.pageMembers(typeID(t.name), r.inOrderOf([]*typeGroup{&t.typeGroup}, r.options.most(pageItems))),
 		Name:        source.Printable(t.name),
 		Advice:      source.Printable(r.advice(t.causes[0].group.memoryGroup)),
 		Causes: cutList(t.causes, r.options.most(pageItems), func(share causeShare) pageShare {
@@ -130,6 +132,7 @@ func (r *Report) pageType(t *wholeType) pageType {
 				ID:       share.group.id,
 				Text:     source.Printable(share.group.reason.Message),
 				Verdict:  share.group.verdict(),
+				Where:    where(r.position(share.group.reason)),
 				Accesses: len(share.accesses),
 				Objects:  len(share.sites),
 			}

@@ -94,6 +94,15 @@ func (p *program) openable(l source.Location) source.Location {
 	return l
 }
 
+// isForeign reports whether a global or an instruction is not the user's own: it lies in a system
+// header, or the compiler made it up.
+func (p *program) isForeign(id ir.ID) bool {
+	if f, _ := p.names.Module().Instr(id); f == nil && spokenName(p.names.Symbol(id)) == "" {
+		return true
+	}
+	return p.names.Locate(id).Own().System()
+}
+
 // position returns where a remark is shown: in the user's own code, and with the path of its
 // file as it was found.
 func (p *program) position(r remark) source.Location {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/dsgraph/memory"
@@ -76,6 +77,10 @@ func (p *program) conflict(c *analysis.Conflict) remark {
 
 // conflictAdvice says what to do about the memory that a conflict makes unsafe.
 func (p *program) conflictAdvice(c *analysis.Conflict) string {
+	if p.isInLibrary(c.A.At) && (c.Beyond || p.isInLibrary(c.B.At)) {
+		return "A library makes these uses, and probably keeps them apart in a way that the analysis does not follow. " +
+			"'dsa run' checks what is left open."
+	}
 	if c.Beyond {
 		return "Check the cast or the size that is allocated. " +
 			"If objects of several sizes share one pointer, 'dsa run' shows whether the access ever meets a small one."
@@ -88,6 +93,11 @@ func (p *program) conflictAdvice(c *analysis.Conflict) string {
 		return text.meaning + " " + text.advice
 	}
 	return meetings[c.Via].advice
+}
+
+// isInLibrary reports whether a use lies in a system header, or is a call of the C++ library.
+func (p *program) isInLibrary(at ir.ID) bool {
+	return p.names.Locate(at).System() || strings.HasPrefix(p.callee(at), "std::")
 }
 
 // A causeText has the words for one kind of cause.

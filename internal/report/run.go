@@ -2,7 +2,7 @@ package report
 
 import (
 	"fmt"
-	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/dsa-analysis/dsa/passes/typesafety"
@@ -17,6 +17,8 @@ type Run struct {
 
 	// UnknownTypes counts the checks that passed only because the memory had no known type.
 	UnknownTypes int64
+	// StoppedCounting says that there may have been more of those.
+	StoppedCounting bool
 }
 
 // An Ending is how a program ended.
@@ -47,12 +49,13 @@ func (c Count) String() string {
 // A runSummary says how far a run's findings can be trusted to be all.
 type runSummary struct {
 	*Ending
-	Failure      string `json:"failure,omitempty"` // a sentence, if the program crashed or failed
-	UnknownTypes int64  `json:"unknownTypes"`
+	Failure         string `json:"failure,omitempty"` // a sentence, if the program crashed or failed
+	UnknownTypes    int64  `json:"unknownTypes"`
+	StoppedCounting bool   `json:"unknownTypesAtLeast,omitempty"`
 }
 
 func (r *Run) summary() *runSummary {
-	return &runSummary{Ending: r.Ended, Failure: r.failure(), UnknownTypes: r.UnknownTypes}
+	return &runSummary{Ending: r.Ended, Failure: r.failure(), UnknownTypes: r.UnknownTypes, StoppedCounting: r.StoppedCounting}
 }
 
 func (r *Run) crashed() bool { return r.Ended != nil && r.Ended.Signal != "" }
@@ -72,10 +75,17 @@ func (r *Run) failure() string {
 	}
 }
 
-// figures returns the counts that people are shown.
-func (r *Run) figures() []Count {
-	unknown := Count{Text: "Checks that passed because the memory's type was unknown", Value: r.UnknownTypes}
-	return append(slices.Clone(r.Counts), unknown)
+// facts returns the counts as sentences, for the text report and the page.
+func (r *Run) facts() []string {
+	var facts []string
+	for _, count := range r.Counts {
+		facts = append(facts, count.String())
+	}
+	unknown := strconv.FormatInt(r.UnknownTypes, 10)
+	if r.StoppedCounting {
+		unknown = "at least " + unknown
+	}
+	return append(facts, "Checks that passed because the memory's type was unknown: "+unknown)
 }
 
 // distinct keeps one finding for each faulty place in the source and pair of types. Inlining and

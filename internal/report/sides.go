@@ -27,6 +27,9 @@ func (p *program) layout(e *entry) *layout {
 		return nil
 	}
 	actual := side{title: "The object " + f.either("is", "may be"), typ: f.Type}
+	if f.Site == ir.NoID {
+		actual.title = "The object is declared as"
+	}
 	claimed := side{title: "It is used as", typ: f.claimed(), start: f.Offset}
 	return newLayout(actual, claimed, f.clash(), f.objectSize(e))
 }

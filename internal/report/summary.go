@@ -85,7 +85,7 @@ func (r *Report) summary() *summary {
 		MeanTargets:         r.static.MeanTargets,
 		MeanTypedCallees:    r.meanTypedCallees(),
 		Guards:              r.guardCounts(),
-		Allocators:          parallel.Map(r.result.Allocators(), r.names.Symbol),
+		Allocators:          parallel.Map(firstOwn(r.result.Allocators(), math.MaxInt, r.isForeign), r.names.Symbol),
 		MergedContexts:      len(r.result.Merged()),
 		UnknownInstructions: len(r.static.UnknownInstrs),
 		Outliving:           len(r.static.Outliving),
@@ -126,7 +126,10 @@ func (r *Report) facts(s *summary) []string {
 
 // someOf lists the first few of some names, or all of them if the options say All.
 func (r *Report) someOf(names []string) string {
-	const few = 6
+	few := 6
+	if r.options.Format == "html" {
+		few = pageItems
+	}
 	return listOf(head(names, r.options.most(few)), len(names))
 }
 

@@ -42,8 +42,8 @@ func (r *Report) writeText(w io.Writer) error {
 }
 
 func (t *textReport) printRun() {
-	for _, count := range t.report.run.figures() {
-		t.line(plain, "%s", count)
+	for _, fact := range t.report.run.facts() {
+		t.line(plain, "%s", fact)
 	}
 }
 

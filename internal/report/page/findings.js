@@ -8,8 +8,7 @@ function findingBody(finding) {
     finding.layout && [html("h3", {}, "The two types, byte by byte"), layout(finding.layout)],
     finding.story.length > 0 && [html("h3", {}, "How it gets there"), steps(finding.story)],
     finding.stack && [html("h3", {}, "Stack"), html("ol", { class: "stack where" }, finding.stack.map((frame) => html("li", {}, frame)))],
-    html("h3", {}, "What to do"),
-    html("p", {}, sentence(rule.advice)),
+    !finding.label && [html("h3", {}, "What to do"), html("p", {}, sentence(rule.advice))],
   ];
 }
 

@@ -13,9 +13,10 @@ function shares(list, title, what) {
     const text = share.verdict ? sentence(share.text) : html("code", {}, share.text);
     return html("tr", {},
       html("td", {}, share.verdict && [verdict(share.verdict), " "],
-        revealers.has(share.id) ? html("a", { href: `#${share.id}` }, text) : text),
-      html("td", { class: "count" }, number(share.accesses)),
-      html("td", { class: "count" }, number(share.objects)));
+        revealers.has(share.id) ? html("a", { href: `#${share.id}` }, text) : text,
+        share.where && html("span", { class: "where below" }, share.where)),
+      html("td", { class: "count", "data-title": "Accesses: " }, number(share.accesses)),
+      html("td", { class: "count", "data-title": "Objects: " }, number(share.objects)));
   };
   const heading = html("tr", {},
     html("th", {}, title), html("th", { class: "count" }, "Accesses"), html("th", { class: "count" }, "Objects"));

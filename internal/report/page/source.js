@@ -35,7 +35,7 @@ function steps(quotations) {
 function scrollToMarks(node) {
   for (const mark of node.querySelectorAll(".source mark")) {
     const box = mark.closest(".source");
-    const overshoot = mark.getBoundingClientRect().right - box.getBoundingClientRect().right;
-    if (overshoot > 0) box.scrollLeft += overshoot + box.clientWidth / 3;
+    const start = mark.getBoundingClientRect().left - box.getBoundingClientRect().left;
+    if (start + mark.offsetWidth > box.clientWidth) box.scrollLeft += start - box.clientWidth / 3;
   }
 }

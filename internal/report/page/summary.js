@@ -39,6 +39,11 @@ function glossary() {
       ],
       term("guard", "A place where a type is claimed: a cast, the read of a union, an indirect call, or an argument " +
         "of a format. It is proved, wrong or open. An open guard is no finding; dsa run checks it."),
+      report.summary && [
+        term("typed callees", "The functions that an indirect call can run while all guards hold."),
+        term("removable", "A run-time tracker need not register an object that is safe and never indexed as an array."),
+        term("merged context", "A function whose callers were analysed together, to save time. That is sound, but less precise."),
+      ],
       term("label", "A reason why a finding is probably no fault. Findings with one are hidden at first."),
       Object.entries(report.labels).map(([name, meaning]) => term(tag(name), meaning)),
       term("suppressed", "Hidden by the baseline, by --ignore, or by a comment that says dsa: ignore.")));
