@@ -92,7 +92,7 @@ func (l *link) addChecks(ctx context.Context, m *ir.Module, whole bool, result *
 	if l.TypeART {
 		return l.addTypeARTCalls(analysed, result)
 	}
-	checked, err := instrument.New(analysed, instrument.Options{NoPrune: l.NoPrune})
+	checked, err := instrument.New(analysed, instrument.Options{NoPrune: l.NoPrune, KeepUnoptimized: true})
 	if err != nil {
 		return "", err
 	}
