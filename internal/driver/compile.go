@@ -47,7 +47,7 @@ func (c *command) objects() []string {
 	}
 	var objects []string
 	for _, arg := range c.args {
-		if arg.IsOperand() {
+		if arg.IsOperand() && filepath.Ext(arg[0]) != ".o" {
 			name := filepath.Base(arg[0])
 			objects = append(objects, strings.TrimSuffix(name, filepath.Ext(name))+".o")
 		}

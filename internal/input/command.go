@@ -60,6 +60,9 @@ func (r *commandReader) read(ctx context.Context, file string, words []string) c
 		}
 	}
 	kept = append(kept, r.translateFrontEnd(frontEnd)...)
+	if languageOf(file) != fortran {
+		kept = withOptimisationMacros(kept, args)
+	}
 
 	c := command{language: languageInDatabase(file, kept.Last("-x")), output: args.Output()}
 	if slices.Contains(frontEnd, "-emit-pch") {
@@ -72,6 +75,20 @@ func (r *commandReader) read(ctx context.Context, file string, words []string) c
 		}
 	}
 	return c
+}
+
+// withOptimisationMacros adds to flags the macros that a command's -O defines, since code may test
+// them. The C library would answer them with its fortified wrappers, which only hide the real calls.
+func withOptimisationMacros(flags, command cmdline.Args) cmdline.Args {
+	levels := command.Matching("-O*")
+	if len(levels) == 0 || levels[len(levels)-1].Matches("-O0") {
+		return flags
+	}
+	macros := cmdline.Args{{"-D__OPTIMIZE__"}}
+	if levels[len(levels)-1].Matches("-Os", "-Oz") {
+		macros = append(macros, cmdline.Arg{"-D__OPTIMIZE_SIZE__"})
+	}
+	return slices.Concat(macros, flags, cmdline.Args{{"-U_FORTIFY_SOURCE"}})
 }
 
 // languageInDatabase returns the language of a file. forced is the value of -x, if there is one.
@@ -153,7 +170,8 @@ func (r *commandReader) translateLanguage(arg cmdline.Arg, name string) cmdline.
 func (r *commandReader) translateFrontEnd(words []string) cmdline.Args {
 	var kept cmdline.Args
 	args := cmdline.Parse(words)
-	for _, arg := range args {
+	for i, arg := range args {
+		mayHaveValue := i+1 < len(args) && args[i+1].IsOperand()
 		switch {
 		case arg.Matches("@*"):
 			r.warn(arg, "is a response file for clang's front end")
@@ -161,7 +179,7 @@ func (r *commandReader) translateFrontEnd(words []string) cmdline.Args {
 		case arg.Matches("-include-pch") && args.Has("-include"): // CMake names the header as well
 		case arg.Matches("-D*", "-U*", "-I*", "-i*", "-std=*", "-undef", "-nostdinc*", "-fopenmp", "-M*", "-W*", "-O*"):
 			kept = append(kept, r.translate(arg)...)
-		case arg.Matches("-f*", "-m*", "-target-*"):
+		case arg.Matches("-f*", "-m*", "-target-*") && !mayHaveValue:
 			kept = append(kept, forFrontEnd(r.translate(arg).Words()...)...)
 		default:
 			r.warn(arg, "is for clang's front end, and could load code or write files")

@@ -9,7 +9,7 @@ import (
 
 func TestCommandFlags(t *testing.T) {
 	for _, test := range []struct{ command, want, warning string }{
-		{command: "gcc -O2 -g3 -Wall -Werror -MD -MF -Idep -o -Dout -c a.c -flto -fconserve-stack -fno-tree-vrp -Xlinker -x"},
+		{command: "gcc -O2 -O0 -g3 -Wall -Werror -MD -MF -Idep -o -Dout -c a.c -flto -fconserve-stack -fno-tree-vrp -Xlinker -x"},
 		{"cc -std=gnu99 -isystem inc -UX -undef c++.c -I", "-std=gnu99 -isystem inc -UX -undef", ""},
 		{"cc -fno-builtin -mno-avx", "-fno-builtin -mno-avx", ""},
 		{"cc -Wp,-DX,-MD,dep -Wp,-U,Y -Xpreprocessor -DZ", "-DX -U Y -DZ", ""},
@@ -17,6 +17,8 @@ func TestCommandFlags(t *testing.T) {
 		{"cc --include=a.h -include b.h", "-Xclang -include -Xclang a.h -Xclang -include -Xclang b.h", ""},
 		{"cc --include=@flags", "-Xclang -include -Xclang ./@flags", ""},
 		{"cc -fno-strict-overflow -mlong-double-64 -fbrand-new", "-fno-strict-overflow -mlong-double-64 -fbrand-new", ""},
+		{"cc -Os -DX", "-D__OPTIMIZE__ -D__OPTIMIZE_SIZE__ -DX -U_FORTIFY_SOURCE", ""},
+		{"clang -Xclang -mlink-bitcode-file -Xclang x.bc", "", "-mlink-bitcode-file"},
 		{"cc -fopenmp=libgomp", "-fopenmp", ""},
 		{"icx -qopenmp -xHost -xCORE-AVX2 -ipo -xc++", "-fopenmp -march=native -march=haswell -x c++", ""},
 		{"icx -xFUTURE", "", "-xFUTURE"},
