@@ -22,6 +22,7 @@ var (
 	compiler = flag.String("clang", "clang", "compile with this `PROGRAM`")
 	cflags   = flag.String("cflags", "", "pass these `FLAGS` to clang too, such as -stdlib=libc++")
 	keep     = flag.String("keep", "", "write each failing program, reduced, to this `DIRECTORY`")
+	findings = flag.Bool("findings", false, "also fail on a default finding in a program without a pun")
 	static   = flag.Bool("static", false, "check only the markers and run nothing, which is several times faster")
 )
 
@@ -42,11 +43,7 @@ func TestSeedDecidesTheProgram(t *testing.T) {
 func TestEveryIdiomIsWritten(t *testing.T) {
 	missing := generate.Idioms()
 	for seed := range uint64(100) {
-		for _, scenario := range generate.New(seed).Scenarios {
-			missing = slices.DeleteFunc(missing, func(idiom generate.Idiom) bool {
-				return slices.Contains(scenario.Idioms, idiom)
-			})
-		}
+		missing = slices.DeleteFunc(missing, generate.New(seed).Uses)
 	}
 	if len(missing) > 0 {
 		t.Errorf("no program uses %v", missing)
@@ -113,10 +110,20 @@ func (j judge) fault(t *testing.T, program generate.Program, build []string) str
 	}
 	module := testenv.Write(t, "program.ll", testenv.Compile(t, j.clang, source, flags...))
 
-	if fault := j.runDSA(t, "check", module); fault != "" || *static {
+	if fault := j.runDSA(t, "check", module); fault != "" {
 		return fault
 	}
-	fault := j.runDSA(t, "run", module, "--verify", "--clang", j.clang, "--ldflags", j.markers+" "+*cflags)
+	run := []string{module, "--verify", "--clang", j.clang, "--ldflags", j.markers + " " + *cflags}
+	if *findings && !program.Uses(generate.Pun) {
+		if fault := j.runDSA(t, "analyze", module, "--fail-on", "unsafe"); fault != "" {
+			return fault
+		}
+		run = append(run, "--fail-on", "unsafe")
+	}
+	if *static {
+		return ""
+	}
+	fault := j.runDSA(t, "run", run...)
 	if fault != "" || !j.prunes {
 		return fault
 	}

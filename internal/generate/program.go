@@ -61,6 +61,11 @@ func (p Program) Only(scenario int) Program {
 	return p
 }
 
+// Uses reports whether some scenario of p uses an idiom.
+func (p Program) Uses(idiom Idiom) bool {
+	return slices.ContainsFunc(p.Scenarios, func(s Scenario) bool { return slices.Contains(s.Idioms, idiom) })
+}
+
 // Extension returns the ending that the name of the program's file needs.
 func (p Program) Extension() string {
 	if p.CXX {
