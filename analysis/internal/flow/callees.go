@@ -1,68 +1,31 @@
 package flow
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/ir/srctype"
 )
 
-// A carrier is something that holds pointers across functions: a parameter, the result of a function,
-// or a group of locations.
-type carrier struct {
-	fn    *function
-	param int // -1 for the result
-	group *group
-}
-
-// A functionSet is the functions that a carrier or a call may hold.
-type functionSet struct {
-	words   []uint64 // a bit for each function whose address was met
-	vague   bool     // it may also hold any other function
-	foreign bool     // it may also hold functions from outside the module
-	targets []*functionSet
-	queued  bool
-}
-
-// A functionFlow moves functions forward to the indirect calls. It is built backward from those calls,
-// so it has only the carriers that matter.
-type functionFlow struct {
-	p        *program
-	sets     map[carrier]*functionSet
-	ofCall   map[*call]*functionSet // of the calls through pointers that are not virtual
-	anywhere *functionSet           // the functions that may be stored at a computed offset, and so in any member
-	waiting  []link
-	unbuilt  []carrier
-	all      []*functionSet
-	bitOf    map[ir.ID]int
-	ids      []ir.ID
-	escaped  map[*srctype.Type][]ir.ID // by signature
-	possible map[*function][]*call     // the calls that the graph lets reach each function
-}
+// In a large class hierarchy, thousands of calls each have thousands of targets. So nothing here is done
+// for each pair of a call and a target. Calls that ask the same question share the lists of its answer,
+// and no list is changed once it is made.
 
 // findCallees gives each call its targets, and each function its callers.
 func (p *program) findCallees() {
-	indirect := p.startCallees()
+	lists := idLists{}
+	indirect := p.startCallees(lists)
 	if p.declared {
-		p.narrowCallees(indirect)
-	} else {
-		for _, c := range indirect {
-			c.keepDeclaredSignature()
+		p.narrowCallees(indirect, lists)
+	}
+	groups := p.groupByTargets()
+	for id, callers := range p.findCallers(groups) {
+		if len(callers) > 0 {
+			p.symbols[id].function.callers = callers
 		}
 	}
-	shared := idLists{}
-	for _, fn := range p.functions {
-		for _, c := range fn.calls {
-			if c.direct == ir.NoID {
-				c.targets = shared.intern(c.targets)
-			}
-			for _, id := range c.targets {
-				if callee := p.bodyOf(id); callee != nil {
-					callee.addCaller(c)
-				}
-			}
-		}
+	for _, group := range groups {
+		p.noteConversions(group)
 	}
 }
 
@@ -84,64 +47,165 @@ func (lists idLists) intern(ids []ir.ID) []ir.ID {
 	return ids
 }
 
-// startCallees gives each call the functions that the graph and the machine's signature allow, and
-// returns the calls through pointers that are not virtual.
-func (p *program) startCallees() (indirect []*call) {
-	var escaped []ir.ID
+// A listKey tells shared lists apart without reading them.
+type listKey struct {
+	first  *ir.ID
+	length int
+}
+
+func keyOf(ids []ir.ID) listKey {
+	if len(ids) == 0 {
+		return listKey{}
+	}
+	return listKey{&ids[0], len(ids)}
+}
+
+// callees is the answer to a question about a call.
+type callees struct{ targets, suspects []ir.ID }
+
+// A calleeQuestion is all that the first targets of an indirect call depend on.
+type calleeQuestion struct {
+	candidates listKey // what the graph allows
+	external   bool    // and every function that escaped
+	signature  ir.TypeID
+	called     *srctype.Type
+
+	callback bool
+	library  ir.ID // the function that makes the callback
+
+	virtual bool
+	dispatch
+}
+
+// A calleeFinder answers those questions.
+type calleeFinder struct {
+	p        *program
+	lists    idLists
+	escaped  []ir.ID
+	answers  map[calleeQuestion]callees
+	inSlot   map[dispatch][]ir.ID
+	callable map[[2]ir.TypeID]bool // by the type of a function and that of a call
+}
+
+// startCallees gives each call the functions that the graph and the signatures allow, and returns the
+// calls through pointers that are not virtual.
+func (p *program) startCallees(lists idLists) (indirect []*call) {
+	f := calleeFinder{
+		p:        p,
+		lists:    lists,
+		answers:  map[calleeQuestion]callees{},
+		inSlot:   map[dispatch][]ir.ID{},
+		callable: map[[2]ir.TypeID]bool{},
+	}
+	all := make([]ir.ID, len(p.symbols)) // each direct call has one element of it
 	for id := range ir.ID(len(p.symbols)) {
+		all[id] = id
 		if p.m.Globals[id].Kind == ir.Func && p.graph.Escaped(id) {
-			escaped = append(escaped, id)
+			f.escaped = append(f.escaped, id)
 		}
 	}
-	callable := map[[2]ir.TypeID]bool{}
 	for _, fn := range p.functions {
 		for _, c := range fn.calls {
 			if c.direct != ir.NoID {
-				c.targets = []ir.ID{c.direct}
+				c.targets = slices.Clip(all[c.direct : c.direct+1])
 				continue
 			}
-			candidates, external := p.graph.Callees(fn.id(c.at))
-			if external {
-				candidates = slices.Concat(candidates, escaped)
-			}
-			if slot, receiver, ok := c.virtualSlot(); ok {
-				c.virtual = true
-				candidates = intersect(c.virtualTargets(slot, receiver), candidates)
-			} else {
-				c.vague = true
+			f.start(c)
+			if !c.virtual {
 				indirect = append(indirect, c)
 			}
-			for _, id := range candidates {
-				if c.callback && id != p.functionNamed(fn.Callee(c.instr())) || !c.callback && c.canRun(id, callable) {
-					c.targets = append(c.targets, id)
-				} else if !c.callback && !c.virtual && !external && !p.declared {
-					c.suspects = append(c.suspects, id)
-				}
-			}
-			slices.Sort(c.targets)
-			c.targets = slices.Compact(c.targets)
 		}
 	}
 	return indirect
 }
 
-// canRun reports whether a function takes its arguments where the call puts them.
-func (c *call) canRun(id ir.ID, known map[[2]ir.TypeID]bool) bool {
-	p := c.fn.p
-	key := [2]ir.TypeID{p.m.Globals[id].Type, c.instr().Elem}
-	ok, found := known[key]
-	if !found {
-		ok = p.m.Globals[id].Kind != ir.Func || !srctype.Callable(p.types.OfIR(key[0]), p.types.OfIR(key[1])).Wrong()
-		known[key] = ok
+func (f *calleeFinder) start(c *call) {
+	candidates, external := f.p.graph.Callees(c.fn.id(c.at))
+	q := calleeQuestion{candidates: keyOf(candidates), external: external, signature: c.instr().Elem, callback: c.callback}
+	if c.callback {
+		q.library = f.p.functionNamed(c.fn.Callee(c.instr()))
 	}
-	return ok
+	if slot, receiver, ok := c.virtualSlot(); ok {
+		q.virtual = true
+		q.dispatch = c.dispatchOf(slot, receiver)
+	} else if !f.p.declared {
+		q.called = c.called // there will be no flow, so source types are all that narrows the targets
+	}
+	answer, ok := f.answers[q]
+	if !ok {
+		answer = f.answer(q, candidates)
+		f.answers[q] = answer
+	}
+	c.targets = answer.targets
+	c.suspects = answer.suspects
+	c.virtual = q.virtual
+	c.vague = !q.virtual
 }
 
-// keepDeclaredSignature narrows the targets by source types, where there is no flow.
-func (c *call) keepDeclaredSignature() {
-	if c.called != nil {
-		c.targets = slices.DeleteFunc(c.targets, func(id ir.ID) bool { return !c.fn.p.hasSignature(id, c.called) })
+func (f *calleeFinder) answer(q calleeQuestion, candidates []ir.ID) callees {
+	switch {
+	case q.virtual:
+		candidates = f.allowedInSlot(q, candidates)
+	case q.external:
+		candidates = slices.Concat(candidates, f.escaped)
+		slices.Sort(candidates)
+		candidates = slices.Compact(candidates)
 	}
+	var targets, suspects []ir.ID
+	for _, id := range candidates {
+		switch {
+		case q.callback:
+			if id != q.library {
+				targets = append(targets, id)
+			}
+		case f.canRun(id, q.signature):
+			if q.called == nil || f.p.hasSignature(id, q.called) {
+				targets = append(targets, id)
+			}
+		case !q.virtual && !q.external && !f.p.declared:
+			suspects = append(suspects, id)
+		}
+	}
+	return callees{f.lists.intern(targets), suspects}
+}
+
+// allowedInSlot returns the functions that a virtual call may find in its slot, and that the graph allows.
+func (f *calleeFinder) allowedInSlot(q calleeQuestion, candidates []ir.ID) (allowed []ir.ID) {
+	inSlot, ok := f.inSlot[q.dispatch]
+	if !ok {
+		inSlot = f.p.virtualTargets(q.dispatch)
+		f.inSlot[q.dispatch] = inSlot
+	}
+	for _, id := range inSlot {
+		if f.p.graphAllows(id, candidates, q.external) {
+			allowed = append(allowed, id)
+		}
+	}
+	return allowed
+}
+
+// graphAllows reports whether a function is among the callees that the graph gives a call.
+func (p *program) graphAllows(id ir.ID, candidates []ir.ID, external bool) bool {
+	if external && p.graph.Escaped(id) {
+		return true
+	}
+	_, found := slices.BinarySearch(candidates, id)
+	return found
+}
+
+// canRun reports whether a function takes its arguments where a call of some type puts them.
+func (f *calleeFinder) canRun(id ir.ID, signature ir.TypeID) bool {
+	g := &f.p.m.Globals[id]
+	if g.Kind != ir.Func {
+		return true
+	}
+	key := [2]ir.TypeID{g.Type, signature}
+	ok, found := f.callable[key]
+	if !found {
+		ok = !srctype.Callable(f.p.types.OfIR(g.Type), f.p.types.OfIR(signature)).Wrong()
+		f.callable[key] = ok
+	}
+	return ok
 }
 
 // hasSignature reports whether a function may be called as some type without breaking any rule.
@@ -172,326 +236,4 @@ func intersect(a, b []ir.ID) []ir.ID {
 		}
 	}
 	return both
-}
-
-func (fn *function) addCaller(c *call) {
-	fn.callers = append(fn.callers, c)
-	if c.virtual || c.direct != ir.NoID && !c.callback {
-		return
-	}
-	if fn.converted == nil {
-		fn.converted = make([]bool, len(fn.Params))
-	}
-	for k := range fn.Params {
-		fn.converted[k] = fn.converted[k] || c.declaredParam(k).Outer != fn.param(k).Outer
-	}
-}
-
-func (p *program) narrowCallees(indirect []*call) {
-	f := &functionFlow{p: p, sets: map[carrier]*functionSet{}, bitOf: map[ir.ID]int{}, possible: map[*function][]*call{}}
-	f.ofCall = map[*call]*functionSet{}
-	for _, fn := range p.functions {
-		for _, c := range fn.calls {
-			for _, id := range c.targets {
-				if callee := p.bodyOf(id); callee != nil {
-					f.possible[callee] = append(f.possible[callee], c)
-				}
-			}
-		}
-	}
-	for _, c := range indirect {
-		f.ofCall[c] = f.newSet()
-		// In an open module, outside code may have stored what the call loads.
-		_, external := p.graph.Callees(c.fn.id(c.at))
-		f.ofCall[c].vague = external && !p.graph.Closed()
-	}
-	for _, c := range indirect {
-		f.flowInto(f.ofCall[c], c.fn, c.callee)
-	}
-	f.anywhere = f.newSet()
-	if p.storesAnywhere {
-		f.flowStores(f.anywhere, p.untyped.group)
-	}
-	for {
-		for len(f.unbuilt) > 0 {
-			next := f.unbuilt[len(f.unbuilt)-1]
-			f.unbuilt = f.unbuilt[:len(f.unbuilt)-1]
-			f.build(next)
-		}
-		f.propagate()
-		if !f.connect() {
-			break
-		}
-	}
-	for _, c := range indirect {
-		f.narrow(c)
-	}
-}
-
-// A link is the flow through an indirect call, which waits until a function is found to reach the call.
-type link struct {
-	call   *call
-	target ir.ID
-	flows  bool // only a function that flows to the call will do
-	make   func()
-}
-
-// through runs makeLink once it is known that a call may run a function.
-func (f *functionFlow) through(c *call, target ir.ID, makeLink func()) {
-	if f.ofCall[c] == nil {
-		makeLink()
-	} else {
-		f.waiting = append(f.waiting, link{c, target, false, makeLink})
-	}
-}
-
-// connect makes the links whose function has come, and reports whether there were any.
-func (f *functionFlow) connect() bool {
-	waiting := f.waiting
-	f.waiting = nil
-	connected := false
-	for _, l := range waiting {
-		if f.has(f.ofCall[l.call], l.target) || !l.flows && f.reaches(l.call, l.target) {
-			l.make()
-			connected = true
-		} else {
-			f.waiting = append(f.waiting, l)
-		}
-	}
-	return connected
-}
-
-// reaches reports whether a function, which the graph allows, may come to a call. One that comes in a
-// way that the flow does not follow must have the declared signature.
-func (f *functionFlow) reaches(c *call, id ir.ID) bool {
-	set := f.ofCall[c]
-	if f.has(set, id) {
-		return true
-	}
-	if c.called == nil {
-		return set.vague
-	}
-	return (set.vague || f.has(f.anywhere, id)) && f.p.hasSignature(id, c.called)
-}
-
-func (f *functionFlow) has(set *functionSet, id ir.ID) bool {
-	bit, ok := f.bitOf[id]
-	return ok && bit/64 < len(set.words) && set.words[bit/64]&(1<<(bit%64)) != 0
-}
-
-// narrow keeps the targets that reach a call.
-func (f *functionFlow) narrow(c *call) {
-	set := f.ofCall[c]
-	candidates, external := f.p.graph.Callees(c.fn.id(c.at))
-	c.vague = set.vague
-	c.foreign = set.foreign
-	for _, id := range f.members(set) {
-		_, isCandidate := slices.BinarySearch(candidates, id)
-		_, isTarget := slices.BinarySearch(c.targets, id)
-		if !isTarget && !c.callback && (isCandidate || external && f.p.graph.Escaped(id)) {
-			c.suspects = append(c.suspects, id)
-		}
-	}
-	c.targets = slices.DeleteFunc(c.targets, func(id ir.ID) bool { return !f.reaches(c, id) })
-}
-
-func (f *functionFlow) newSet() *functionSet {
-	set := &functionSet{}
-	f.all = append(f.all, set)
-	return set
-}
-
-// link lets the functions of a carrier flow into a set.
-func (f *functionFlow) link(from carrier, to *functionSet) {
-	set := f.sets[from]
-	if set == nil {
-		set = f.newSet()
-		f.sets[from] = set
-		f.unbuilt = append(f.unbuilt, from)
-	}
-	if n := len(set.targets); set != to && (n == 0 || set.targets[n-1] != to) {
-		set.targets = append(set.targets, to)
-	}
-}
-
-func (f *functionFlow) build(c carrier) {
-	set := f.sets[c]
-	switch {
-	case c.group == f.p.untyped.group:
-		set.vague = true // so many functions are cast to void * that listing them would tell nothing
-	case c.group != nil:
-		set.vague = c.group.loose
-		f.flowStores(set, c.group)
-	case c.param < 0:
-		for _, at := range c.fn.returns {
-			f.flowInto(set, c.fn, c.fn.operand(at, 0))
-		}
-	default:
-		if f.p.calledFromOutside(c.fn) {
-			f.flowFromOutside(set, c.fn.param(c.param).Outer)
-		}
-		for _, caller := range f.possible[c.fn] {
-			f.through(caller, c.fn.ID, func() { f.flowArgument(set, caller, c.fn, c.param) })
-		}
-	}
-}
-
-// flowArgument lets an argument flow into a parameter. A call that has the function only because nothing
-// rules it out would bring arguments that are meant for others.
-func (f *functionFlow) flowArgument(to *functionSet, c *call, callee *function, k int) {
-	if set := f.ofCall[c]; set != nil && set.vague && c.called == nil && !f.has(set, callee.ID) {
-		f.flowFromOutside(to, callee.param(k).Outer)
-		f.waiting = append(f.waiting, link{c, callee.ID, true, func() { f.flowInto(to, c.fn, c.arg(k)) }})
-		return
-	}
-	f.flowInto(to, c.fn, c.arg(k))
-}
-
-// flowFromOutside adds what unseen code may pass as a pointer to some type. It is taken to pass a
-// function that escaped only as what it is.
-func (f *functionFlow) flowFromOutside(to *functionSet, declared *srctype.Type) {
-	if !declared.Is(srctype.Func) {
-		to.vague = true
-		return
-	}
-	to.foreign = true
-	if f.escaped == nil {
-		f.escaped = map[*srctype.Type][]ir.ID{}
-		for _, fn := range f.p.functions {
-			if f.p.graph.Escaped(fn.ID) {
-				t := f.p.types.OfGlobal(fn.ID)
-				f.escaped[t] = append(f.escaped[t], fn.ID)
-			}
-		}
-	}
-	for _, id := range f.escaped[declared] {
-		f.add(to, id)
-	}
-}
-
-// calledFromOutside reports whether code that the flow does not see may pass arguments to a function.
-func (p *program) calledFromOutside(fn *function) bool {
-	g := &p.m.Globals[fn.ID]
-	exported := g.Linkage != ir.Internal && g.Linkage != ir.Private
-	return p.graph.Escaped(fn.ID) || exported && (!p.graph.Closed() || !p.hasMain() || g.Name == "main")
-}
-
-func (p *program) hasMain() bool {
-	id, ok := p.m.Lookup("main")
-	return ok && p.m.Globals[id].Body != nil
-}
-
-func (f *functionFlow) flowStores(to *functionSet, g *group) {
-	for _, l := range g.locations {
-		for _, s := range l.stores {
-			f.flowInto(to, s.fn, s.value)
-		}
-	}
-}
-
-// flowInto lets the functions that a value may be flow into a set.
-func (f *functionFlow) flowInto(to *functionSet, fn *function, v ir.Value) {
-	p := f.p
-	isData := func(v ir.Value, _ shift) bool {
-		t := fn.view(v).Outer
-		return !t.SaysNothing() && t.Kind != srctype.Func && !fn.isVariableLoad(v)
-	}
-	for _, r := range fn.rootsUntil(v, isData) {
-		load := fn.instr(r.value, ir.OpLoad)
-		c := fn.callOf(r.value)
-		switch {
-		case r.stopped, fn.instr(r.value, ir.OpAlloca) != nil, fn.isSmallNumber(r.value):
-		case p.functionNamed(r.value) != ir.NoID:
-			f.add(to, p.functionNamed(r.value))
-		case r.value.Kind == ir.GlobalValue && p.m.Globals[r.value.N].Kind == ir.Variable:
-		case r.value.Kind == ir.ParamValue:
-			f.link(carrier{fn: fn, param: int(r.value.N)}, to)
-		case load != nil:
-			f.link(carrier{group: fn.locationOf(load).group}, to)
-		case c != nil:
-			f.flowResult(to, c)
-		default:
-			to.vague = true
-		}
-	}
-}
-
-// isSmallNumber recognises a marker such as (void (*)(void *))-1.
-func (fn *function) isSmallNumber(v ir.Value) bool {
-	x, _ := fn.p.m.Expr(fn.Function, v)
-	return x.Op == ir.OpIntToPtr && x.Operands[0].Kind == ir.IntValue
-}
-
-func (f *functionFlow) flowResult(to *functionSet, c *call) {
-	if _, external := f.p.graph.Callees(c.fn.id(c.at)); external && c.direct == ir.NoID {
-		f.flowFromOutside(to, c.fn.view(c.fn.result(c.at)).Outer)
-	}
-	for _, id := range c.targets {
-		if callee := f.p.bodyOf(id); callee != nil {
-			f.through(c, id, func() { f.link(carrier{fn: callee, param: -1}, to) })
-		} else if !f.p.symbols[id].model.IsAllocator() {
-			f.through(c, id, func() { to.vague = true })
-		}
-	}
-}
-
-func (f *functionFlow) add(set *functionSet, id ir.ID) {
-	bit, ok := f.bitOf[id]
-	if !ok {
-		bit = len(f.ids)
-		f.bitOf[id] = bit
-		f.ids = append(f.ids, id)
-	}
-	set.grow(bit/64 + 1)
-	set.words[bit/64] |= 1 << (bit % 64)
-}
-
-func (s *functionSet) grow(words int) {
-	if len(s.words) < words {
-		s.words = append(s.words, make([]uint64, words-len(s.words))...)
-	}
-}
-
-// absorb adds the functions of another set, and reports whether any was new.
-func (s *functionSet) absorb(other *functionSet) bool {
-	changed := other.vague && !s.vague || other.foreign && !s.foreign
-	s.foreign = s.foreign || other.foreign
-	s.vague = s.vague || other.vague
-	s.grow(len(other.words))
-	for i, word := range other.words {
-		changed = changed || word&^s.words[i] != 0
-		s.words[i] |= word
-	}
-	return changed
-}
-
-func (f *functionFlow) propagate() {
-	// The sets were made from the calls backward, so the last ones are nearest to the sources.
-	queue := slices.Clone(f.all)
-	slices.Reverse(queue)
-	for _, set := range queue {
-		set.queued = true
-	}
-	for i := 0; i < len(queue); i++ {
-		set := queue[i]
-		set.queued = false
-		for _, target := range set.targets {
-			if target.absorb(set) && !target.queued {
-				target.queued = true
-				queue = append(queue, target)
-			}
-		}
-	}
-}
-
-// members returns the functions of a set, in order.
-func (f *functionFlow) members(set *functionSet) []ir.ID {
-	var ids []ir.ID
-	for i, word := range set.words {
-		for ; word != 0; word &= word - 1 {
-			ids = append(ids, f.ids[i*64+bits.TrailingZeros64(word)])
-		}
-	}
-	slices.Sort(ids)
-	return ids
 }

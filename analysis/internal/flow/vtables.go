@@ -83,16 +83,26 @@ func (fn *function) isCxx() bool {
 	return fn.p.vtables.bySlot != nil || strings.HasPrefix(fn.p.m.Globals[fn.ID].Name, "_Z")
 }
 
-// virtualTargets returns the functions in a slot whose class may be that of the receiver.
-func (c *call) virtualTargets(slot int64, receiver int) []ir.ID {
-	p := c.fn.p
-	var class *srctype.Type
-	if p.declared {
-		class = c.fn.view(c.args[receiver]).Pointee()
+// A dispatch is what a virtual call says about its target.
+type dispatch struct {
+	slot     int64
+	receiver int           // the index of the argument "this"
+	class    *srctype.Type // what that is declared to point to, or nil
+}
+
+func (c *call) dispatchOf(slot int64, receiver int) dispatch {
+	d := dispatch{slot: slot, receiver: receiver}
+	if c.fn.p.declared {
+		d.class = c.fn.view(c.args[receiver]).Pointee()
 	}
+	return d
+}
+
+// virtualTargets returns the functions in a slot whose class may be that of the receiver, in order.
+func (p *program) virtualTargets(d dispatch) []ir.ID {
 	var targets []ir.ID
-	for _, id := range slices.Concat(p.vtables.bySlot[slot], p.vtables.anySlot) {
-		if callee := p.bodyOf(id); callee == nil || relatedClasses(class, callee.param(receiver).Outer) {
+	for _, id := range slices.Concat(p.vtables.bySlot[d.slot], p.vtables.anySlot) {
+		if callee := p.bodyOf(id); callee == nil || d.class == nil || relatedClasses(d.class, callee.param(d.receiver).Outer) {
 			targets = append(targets, id)
 		}
 	}
