@@ -26,6 +26,7 @@ func (p *program) findCallees() {
 	}
 	for _, group := range groups {
 		p.noteConversions(group)
+		group.noteMisfits()
 	}
 }
 

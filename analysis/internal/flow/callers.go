@@ -113,3 +113,27 @@ func (fn *function) noteConversions(c *call) {
 		fn.converted[k] = fn.converted[k] || c.declaredParam(k).Outer != fn.param(k).Outer
 	}
 }
+
+// noteMisfits compares the targets of a group with each signature that its calls have.
+func (group callGroup) noteMisfits() {
+	type signature struct {
+		machine  ir.TypeID
+		declared *srctype.Type
+	}
+	misfit := map[signature]bool{}
+	for _, c := range group.calls {
+		s := signature{c.instr().Elem, c.called}
+		if _, ok := misfit[s]; !ok {
+			misfit[s] = slices.ContainsFunc(group.targets, func(id ir.ID) bool { return !c.fitOf(id).Holds() })
+		}
+		c.misfit = misfit[s]
+	}
+}
+
+// hasMisfit reports whether the call may run a function that does not have its signature.
+func (c *call) hasMisfit() bool {
+	if c.direct != ir.NoID {
+		return !c.fitOf(c.direct).Holds()
+	}
+	return c.misfit
+}

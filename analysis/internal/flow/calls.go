@@ -22,6 +22,7 @@ type call struct {
 	targets  []ir.ID // what it may run while all guards hold
 	suspects []ir.ID // those that may reach it but take their arguments elsewhere
 	vague    bool    // functions may come to it in ways that the flow does not follow
+	misfit   bool    // of an indirect call: see hasMisfit
 	foreign  bool    // it may run a function that unseen code hands in
 	virtual  bool
 

@@ -453,8 +453,7 @@ func (fn *function) keepsValue(base ir.Value, from, to int32) bool {
 // judgeCall looks for a function with another signature that reaches a call.
 func (c *claim) judgeCall() *Fault {
 	p := c.fn.p
-	misfits := func(id ir.ID) bool { return !c.call.fitOf(id).Holds() }
-	if c.call.direct == ir.NoID && len(c.call.suspects) == 0 && !slices.ContainsFunc(c.call.targets, misfits) {
+	if c.call.direct == ir.NoID && len(c.call.suspects) == 0 && !c.call.hasMisfit() {
 		return nil
 	}
 	s := *c.search()

@@ -76,7 +76,10 @@ func (c *call) holds(called *srctype.Type) bool {
 	if c.direct == ir.NoID && (c.vague || c.foreign || len(c.suspects) > 0) {
 		return false
 	}
-	return !slices.ContainsFunc(c.targets, func(id ir.ID) bool { return !c.fitOf(id).Holds() || called.Coarse && p.takesPointers(id) })
+	if called.Coarse && slices.ContainsFunc(c.targets, p.takesPointers) {
+		return false
+	}
+	return !c.hasMisfit()
 }
 
 func (p *program) takesPointers(id ir.ID) bool {
