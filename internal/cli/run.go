@@ -256,10 +256,11 @@ func endingOf(outcome *instrument.Outcome) *report.Ending {
 
 func (run *checkedRun) report(names *source.Names) report.Run {
 	r := report.Run{
-		Stacks:       map[*typesafety.Finding][]string{},
-		Counts:       savingCounts(run.savings),
-		Ended:        run.ending,
-		UnknownTypes: run.UnknownTypes,
+		Stacks:          map[*typesafety.Finding][]string{},
+		Counts:          savingCounts(run.savings),
+		Ended:           run.ending,
+		UnknownTypes:    run.UnknownTypes,
+		StoppedCounting: run.StoppedCounting(),
 	}
 	if run.Verified {
 		r.Counts = []report.Count{

@@ -107,7 +107,7 @@ func (p *Program) classify(source *analysis.Guard) guard {
 	testable := g.pointer.Kind != ir.NoValue && g.Type != nil && p.editor.CanName(f, g.pointer)
 	switch {
 	case g.Library: // a standard library puns on purpose, and with the compiler's consent
-	case g.Fault != nil && g.Fault.Certain && g.Fault.Size > 0:
+	case g.Fault != nil && g.Fault.Size > 0 && (g.Fault.Certain || g.Fresh):
 		g.method = byArrival
 	case !testable:
 		if g.Fault != nil && (g.Fault.Certain || g.onlyFor.Kind != ir.NoValue) && g.Kind == analysis.ArgumentGuard {
@@ -222,6 +222,9 @@ func (p *Program) checkGuards(guards []guard, objects *objectSet, unions *unionP
 				c.Hook("wrong", p.descriptor.address, hook.I64(index), p.ifApplies(c, g, hook.I64(int(verdict)), hook.I64(int(abi.Fits))))
 			case byMember:
 				check.Claim = unions.reader(g)
+				if isCertain(g) {
+					check.Message = p.text(describeFault(g.Guard))
+				}
 				p.descriptor.checkMember(c, c.Address(g.pointer, g.Offset), alignmentOf(g.Type), check.Claim, index)
 			default:
 				p.describeClaim(g, &check)
@@ -250,8 +253,8 @@ var rules = map[analysis.GuardKind]abi.Rule{
 
 // newCheck returns the entry for a guard. The source lines that have one so far are numbered in lines.
 func (p *Program) newCheck(g guard, lines map[string]uint32) abi.Check {
-	location := p.names.Locate(g.At).Own()
-	cast := p.names.Locate(g.Cast).Own()
+	location := p.locate(g.At)
+	cast := p.locate(g.Cast)
 	line := fmt.Sprint(cast.File, ":", cast.Line)
 	if _, ok := lines[line]; !ok {
 		lines[line] = uint32(len(lines))
@@ -270,8 +273,14 @@ func (p *Program) newCheck(g guard, lines map[string]uint32) abi.Check {
 
 // describeFault words a fault that the analysis is certain of.
 func describeFault(g *analysis.Guard) string {
-	if g.Fault.Size > 0 {
+	switch {
+	case g.Kind == analysis.MemberGuard:
+		read := member{union: g.Type, index: g.Member}
+		return fmt.Sprintf("a union is read through its member '%s', but holds '%s'", read.name(), g.Fault.Member)
+	case g.Fault.Size > 0 && g.Fault.Certain:
 		return fmt.Sprintf("an allocation of %d bytes is too small for '%s'", g.Fault.Size, g.Type)
+	case g.Fault.Size > 0:
+		return fmt.Sprintf("an allocation of %d bytes for each element is too small for '%s'", g.Fault.Size, g.Type)
 	}
 	passed := "nothing"
 	if g.Fault.Type != nil {

@@ -38,6 +38,7 @@ func newDescriptor(e *hook.Editor) *descriptor {
 func (p *Program) describe(globals []constant.Constant, threadLocals constant.Constant, unions *unionPlan) {
 	const (
 		globalWords  = 3
+		initialWords = 3
 		runtimeWords = 5 // the fields that are the runtime's own
 	)
 	e := p.editor
@@ -63,6 +64,7 @@ func (p *Program) describe(globals []constant.Constant, threadLocals constant.Co
 		e.Data(t.Writers), hook.I64(len(t.Writers)),
 		e.Data(t.Readers), hook.I64(len(t.Readers)),
 		e.Table(globals), hook.I64(len(globals) / globalWords),
+		e.Table(unions.initial), hook.I64(len(unions.initial) / initialWords),
 		e.Data(imports), hook.I64(len(imports)),
 		e.Data(exports), hook.I64(len(exports)),
 		threadLocals,

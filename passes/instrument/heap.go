@@ -8,7 +8,6 @@ import (
 
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/ir"
-	"github.com/dsa-analysis/dsa/ir/srctype"
 	"github.com/dsa-analysis/dsa/passes/instrument/internal/abi"
 	"github.com/dsa-analysis/dsa/passes/instrument/internal/hook"
 	"github.com/dsa-analysis/dsa/passes/instrument/internal/survey"
@@ -178,75 +177,4 @@ func (p *Program) releaseBlocks(frame *survey.Frame, objects *objectSet) {
 func replacesDeallocator(g *ir.Global) bool {
 	isDelete := strings.HasPrefix(g.Name, "_ZdlPv") || strings.HasPrefix(g.Name, "_ZdaPv")
 	return (g.Name == "free" || isDelete) && g.Linkage != ir.LinkOnceODR
-}
-
-func (p *Program) targets(pointer survey.Pointer) *analysis.Objects {
-	f, v := pointer.Value(p.m)
-	return p.r.Pointer(f.ID, v).Objects()
-}
-
-// viewOf returns what the source declares a pointer to point into.
-func (p *Program) viewOf(pointer survey.Pointer) srctype.View {
-	f, v := pointer.Value(p.m)
-	return p.types.Values(f).View(v).Shifted(pointer.Offset)
-}
-
-// trackOverwrites follows the copies and fills that may put something else into storage that has
-// been given a type. One through a pointer with a declared type puts that type there again.
-func (p *Program) trackOverwrites(objects *objectSet) {
-	for _, frame := range p.frames {
-		for _, call := range frame.Library {
-			for _, e := range call.Effects {
-				size, overwrites := overwritten(e)
-				if !overwrites || !p.mayBeStorage(e.To, size) || !objects.meets(p.targets(e.To)) {
-					continue
-				}
-				p.editor.Before(call.At, func(c hook.Code) {
-					c.Hook("overwritten", c.Pointer(e.To), c.IfCalls(call, c.Size(call.At, size)))
-				})
-			}
-		}
-	}
-}
-
-// overwritten returns the most bytes that an effect is taken to overwrite.
-func overwritten(e survey.Effect) (survey.Size, bool) {
-	const guess = 4096
-	switch e.Kind {
-	case survey.Clears, survey.Copies, survey.Fills:
-		return e.Size, true
-	case survey.Writes:
-		return survey.Size{Factor: guess}, true
-	default:
-		return survey.Size{}, false
-	}
-}
-
-func (p *Program) mayBeStorage(pointer survey.Pointer, size survey.Size) bool {
-	view := p.viewOf(pointer)
-	if view.Outer.SaysNothing() {
-		return true
-	}
-	// Only a class keeps objects in its own bytes, as std::function does.
-	_, constant := size.Constant()
-	isCXX := view.Outer.Debug != nil && view.Outer.Debug.Identifier != ""
-	return isCXX && constant && holds(view.Outer, isStorage, maxDepth)
-}
-
-func isStorage(t *srctype.Type) bool {
-	return t.Is(srctype.Array) && t.Elem().IsByte() && t.Size >= abi.Granule
-}
-
-// holds reports whether t, or one of its members or elements at any depth, passes a test.
-func holds(t *srctype.Type, test func(*srctype.Type) bool, depth int) bool {
-	switch {
-	case t == nil || depth == 0:
-		return false
-	case test(t):
-		return true
-	case t.Kind == srctype.Array:
-		return holds(t.Elem(), test, depth-1)
-	default:
-		return slices.ContainsFunc(t.Members(), func(m srctype.Member) bool { return holds(m.Type, test, depth-1) })
-	}
 }

@@ -163,4 +163,11 @@ func (p *Program) addOrigin(at ir.ID, origin abi.Origin) int {
 func (p *Program) text(s string) uint32 { return p.tables.Intern(source.Printable(s)) }
 
 // place returns the text of a position in the source.
-func (p *Program) place(at ir.ID) uint32 { return p.text(p.names.Locate(at).Own().String()) }
+func (p *Program) place(at ir.ID) uint32 { return p.text(p.locate(at).String()) }
+
+// locate gives the whole path of a file, since the program may run in any directory.
+func (p *Program) locate(at ir.ID) source.Location {
+	location := p.names.Locate(at).Own()
+	location.File = location.Path()
+	return location
+}

@@ -83,6 +83,11 @@ func (p *Program) objectsReaching(guards []guard) *objectSet {
 			objects.add(p.objectsOf(g))
 		}
 	}
+	for o := range p.overwrites() {
+		if p.mayCarryStruct(o) && objects.meets(p.targets(o.To)) {
+			objects.add(p.targets(o.From))
+		}
+	}
 	// Only the run can tell whether such a block is large enough.
 	for _, a := range p.r.Allocations() {
 		if p.mayBeShort(a) {

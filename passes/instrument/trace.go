@@ -49,6 +49,9 @@ type Outcome struct {
 	Contradictions []Contradiction
 }
 
+// StoppedCounting reports whether more checks passed on unknown types than UnknownTypes says.
+func (o *Outcome) StoppedCounting() bool { return o.UnknownTypes >= abi.MostCounted }
+
 // A Trace is what the runtime wrote, for any number of runs and programs.
 type Trace struct{ events []abi.Event }
 
@@ -132,7 +135,7 @@ func (p *Program) failure(f abi.Finding) (Failure, bool) {
 		return Failure{}, false
 	}
 	g := *p.guards[f.Check]
-	if p.tables.Checks[f.Check].Message != 0 {
+	if p.tables.Checks[f.Check].Message != 0 && f.Source == abi.NoSource {
 		return Failure{Guard: g}, true
 	}
 

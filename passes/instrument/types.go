@@ -24,6 +24,9 @@ type typeTable struct {
 	claimOf map[claimKey]uint32
 	rows    uint32 // of answers that are given out
 
+	// carriesStructs says that some copy may make an array of any struct that has an origin.
+	carriesStructs bool
+
 	// missing is the type of the slot behind the last variadic argument. Nothing fits it.
 	missing *srctype.Type
 	// stranger is a type that nothing is, which shows where anything would pass.
@@ -238,6 +241,13 @@ func isLink(t *srctype.Type) bool {
 // tabulate fills in the verdicts, once all types and claims are known.
 func (tt *typeTable) tabulate() {
 	tables := tt.tables
+	for _, origin := range tables.Origins {
+		t := tt.types[origin.Type].Innermost()
+		if tt.carriesStructs && t.Is(srctype.Struct) && !t.SaysNothing() && !t.Flexible() && t.Size > 0 {
+			array := tt.arrayIndex(t)
+			tables.Types[tt.index(t)].Array = uint64(array)
+		}
+	}
 	exceptions := make([][]abi.Exception, len(tables.Parts))
 	fill := func(i int) {
 		entry := tables.Types[i]

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/llir/llvm/ir/constant"
+
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/ir/srctype"
@@ -23,6 +25,7 @@ type unionPlan struct {
 	holders *objectSet             // all whose bytes can end up in a union that is read
 	small   bool                   // some union may not start a granule
 	readers map[reader]uint32
+	initial []constant.Constant // the entries of a struct initial_member
 }
 
 // A member is what an access of a union is taken for. No instruction names one, so it may be several.
@@ -35,6 +38,7 @@ type member struct {
 type reader struct {
 	member
 	exposed bool
+	wrong   bool // the analysis is certain that the read is wrong, so an unknown member does not pass
 }
 
 // A writer is the places that write one member and share a tag.
@@ -91,13 +95,9 @@ func (u *unionPlan) closeHolders() {
 			links = append(links, []*analysis.Objects{u.targetsOf(w)})
 		}
 	}
-	for _, frame := range p.frames {
-		for _, call := range frame.Library {
-			for _, e := range call.Effects {
-				if e.Kind == survey.Copies && u.mayHold(e.To) {
-					links = append(links, []*analysis.Objects{p.targets(e.To), p.targets(e.From)})
-				}
-			}
+	for o := range p.overwrites() {
+		if o.Kind == survey.Copies && u.mayHold(o.To) {
+			links = append(links, []*analysis.Objects{p.targets(o.To), p.targets(o.From)})
 		}
 	}
 	for {
@@ -139,7 +139,7 @@ func (u *unionPlan) mayHold(pointer survey.Pointer) bool {
 	f, v := pointer.Value(p.m)
 	switch base := p.m.Decompose(f, v).Base; {
 	case base.Kind == ir.GlobalValue:
-		return !p.m.Globals[base.N].Constant
+		return true
 	case base.Kind == ir.InstrValue && f.Instrs[base.N].Op == ir.OpAlloca:
 		// No other variable has its members cleared as its life starts.
 		return u.within(p.r.SiteType(f.First + ir.ID(base.N)))
@@ -148,11 +148,13 @@ func (u *unionPlan) mayHold(pointer survey.Pointer) bool {
 	return !t.IsRecord() || t.Opaque || t.Flexible() || u.within(t) || !p.viewOf(pointer).Member
 }
 
+func isCertain(g guard) bool { return g.Status == analysis.Wrong && g.Fault.Certain }
+
 // reader returns the index of the member that a guard reads.
 func (u *unionPlan) reader(g guard) uint32 {
 	p := u.p
 	objects := p.objectsOf(g)
-	r := reader{member{g.Type, g.Member, g.Accepts}, objects.External || slices.ContainsFunc(objects.Sites, u.holders.escapes)}
+	r := reader{member{g.Type, g.Member, g.Accepts}, objects.External || slices.ContainsFunc(objects.Sites, u.holders.escapes), isCertain(g)}
 	if index, ok := u.readers[r]; ok {
 		return index
 	}
@@ -194,12 +196,19 @@ func (p *Program) trackUnions(u *unionPlan) {
 		return
 	}
 	// A copy into one member first brings the tags of its source, and then the member's own.
+	for o := range p.overwrites() {
+		u.trackOverwrite(o)
+	}
 	for _, frame := range p.frames {
-		u.trackLibrary(frame)
 		u.trackStores(frame.Function, throughMember)
 	}
+	writes = append(writes, u.initialMembers()...)
 	for i, writer := range u.assignWriters(writes) {
 		w := writes[i]
+		if f, _ := p.m.Instr(w.At); f == nil {
+			u.initial = append(u.initial, p.editor.Address(w.At), hook.I64(w.Offset), hook.I64(writer))
+			continue
+		}
 		p.editor.Before(w.At, func(c hook.Code) {
 			p.descriptor.setMember(c, c.Address(w.Pointer, w.Offset), alignmentOf(w.Union), writer)
 		})
@@ -283,29 +292,24 @@ func (u *unionPlan) addWriter(w writer, places int) int {
 	return len(p.writers) - 1
 }
 
-// trackLibrary follows memcpy, memset, read and the like.
-func (u *unionPlan) trackLibrary(frame *survey.Frame) {
+// trackOverwrite follows memcpy, memset, read and the like.
+func (u *unionPlan) trackOverwrite(o overwrite) {
 	p := u.p
-	for _, call := range frame.Library {
-		for _, e := range call.Effects {
-			size, overwrites := overwritten(e)
-			if !overwrites || !u.mayHold(e.To) || !p.savings.Updates.keep(u.holders.meets(p.targets(e.To))) {
-				continue
-			}
-			carries := e.Kind == survey.Copies && u.mayHold(e.From)
-			bytes, inline := u.isInline(call, size)
-			p.editor.Before(call.At, func(c hook.Code) {
-				switch {
-				case carries && inline:
-					p.descriptor.copyMembers(c, c.Pointer(e.To), c.Pointer(e.From), bytes)
-				case carries:
-					c.Hook("copy_members", c.Pointer(e.To), c.Pointer(e.From), c.IfCalls(call, c.Size(call.At, size)))
-				default:
-					c.Hook("forget_members", c.Pointer(e.To), c.IfCalls(call, c.Size(call.At, size)))
-				}
-			})
-		}
+	if !u.mayHold(o.To) || !p.savings.Updates.keep(u.holders.meets(p.targets(o.To))) {
+		return
 	}
+	carries := o.Kind == survey.Copies && u.mayHold(o.From)
+	bytes, inline := u.isInline(o.call, o.Size)
+	p.editor.Before(o.call.At, func(c hook.Code) {
+		switch {
+		case carries && inline:
+			p.descriptor.copyMembers(c, c.Pointer(o.To), c.Pointer(o.From), bytes)
+		case carries:
+			c.Hook("copy_members", c.Pointer(o.To), c.Pointer(o.From), o.size(c))
+		default:
+			c.Hook("forget_members", c.Pointer(o.To), o.size(c))
+		}
+	})
 }
 
 var alignedArgument = regexp.MustCompile(`\balign (?:8|16|32|64)\b`)

@@ -66,6 +66,7 @@ struct type {
   u32 part_count;
   u16 between_parts; // the verdict for an offset at which no part starts
   u16 flags;
+  u64 array; // of a struct whose type a copy carries, the array of it; otherwise 0
 };
 enum { OVERLAPS = 1, FLEXIBLE = 2, INTEGERS = 4 }; // a union; it ends in an open array; an array of integers
 
@@ -169,6 +170,13 @@ struct global {
   u64 origin;
 };
 
+// An initial member is one that a union in a global starts with.
+struct initial_member {
+  u64 address;
+  u64 offset;
+  u64 writer;
+};
+
 // A key leads from the key of a type or a claim to its index. The tables of keys are sorted.
 struct key {
   u64 key;
@@ -198,6 +206,7 @@ struct module {
   TABLE(struct writer, writers);
   TABLE(struct reader, readers);
   TABLE(struct global, globals);
+  TABLE(struct initial_member, initial_members);
   TABLE(u64, imports); // the keys of the functions that it calls and that dsa knows nothing about
   TABLE(struct key, exports); // and of those that it has for other modules
   void (*list_thread_locals)(void);

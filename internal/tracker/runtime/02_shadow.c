@@ -23,7 +23,7 @@ enum {
   UNKNOWN = 1,   // the type is not known
   NOWHERE = 2,   // the null pointer, which may have any type
   TAIL = 3,      // TAIL + n: a block goes on past its type, and lacks the last n bytes of this granule
-  FIRST_TYPED = TAIL + GRANULE,
+  FIRST_TYPED = 16,
 };
 
 // What a row of answers says about a cell.
@@ -47,6 +47,7 @@ enum {
   LOOSE = 2,     // the memory may be given another type by writing to it
   NESTED = 4,    // the object lies inside another, which may start at the same address
   ANONYMOUS = 8, // cells ran short, so the origin is not kept
+  COPIED = 16,   // a copy brought the type, so the memory may be a buffer that is also read as words
 };
 
 struct cell {

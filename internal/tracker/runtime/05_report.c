@@ -5,7 +5,7 @@ struct fault {
   const struct module *module;
   struct finding finding;
   const char *wanted; // the name of the claimed type or member
-  const char *found;  // and that of what is there
+  const char *found;  // and that of what is there; null if the check has a message instead
   const char *origin; // where that came from, or null
   const char *origin_note;
   u64 return_address;
@@ -30,7 +30,7 @@ static void add_quoted(struct text *t, const char *before, const char *name) {
 
 static void describe(struct text *t, const struct fault *f) {
   const struct check *c = &f->module->checks[f->finding.check];
-  if (c->message) {
+  if (!f->found) {
     add(t, f->module->text + c->message);
     return;
   }

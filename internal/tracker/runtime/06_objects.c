@@ -98,10 +98,17 @@ SLOW struct layout *intern_layout(const struct module *m, u32 origin, u32 type, 
   }
 }
 
+// described_size returns the size of a layout. Objects that differ only in their tails share one.
+static inline u64 described_size(const struct module *m, u32 type, u64 size) {
+  const struct type *t = &m->types[type];
+  if (t->stride)
+    return UINT64_MAX;
+  return least(size, type ? granules_in(t->size) * GRANULE : (u64)GRANULE);
+}
+
 // layout_for returns the layout of an object of some size. An origin mostly makes the same again.
 static inline struct layout *layout_for(const struct module *m, u32 origin, u32 type, u64 size, u32 flags) {
-  const struct type *t = &m->types[type];
-  u64 described = t->stride ? UINT64_MAX : least(size, type ? granules_in(t->size) * GRANULE : (u64)GRANULE);
+  u64 described = described_size(m, type, size);
   struct layout **recent = &m->recent_layouts[flags & CLAIMED ? m->origins_count + origin : origin];
   struct layout *l = LOAD(*recent);
   if (l && l->size == described && l->type == type && (l->flags & ~ANONYMOUS) == flags)
@@ -269,7 +276,7 @@ static struct place place_at(u64 address) {
   return p;
 }
 
-static int is_tail(u16 cell) { return cell >= TAIL && cell < FIRST_TYPED; }
+static int is_tail(u16 cell) { return cell >= TAIL && cell < TAIL + GRANULE; }
 
 static int has_layout(u64 address, const struct layout *l) {
   u16 cell = *cell_at(address);

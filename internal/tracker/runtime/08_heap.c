@@ -29,7 +29,10 @@ HOOK void __dsa_allocated(u64 address, u64 size, u64 module, u64 origin) {
   if (o->kind == CARVED) {
     if (!may_place(address))
       return;
-    if (is_typed(*cell_at(address)))
+    u16 cell = *cell_at(address);
+    if (!type && is_typed(cell) && shared->cells[cell].layout->flags & COPIED)
+      return; // the allocator has made a duplicate of something
+    if (is_typed(cell))
       flags |= NESTED;
   }
   enrol(address, size, layout_for(m, origin, type, size, flags));

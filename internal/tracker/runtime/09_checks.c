@@ -203,7 +203,10 @@ static int excuse(struct attempt *a, struct exception e) {
     return 1;
   // A large object is not known to be nested, since its cells are not written.
   int may_be_held = e.verdict == HOLDS && (a->place.layout->flags & NESTED || a->claim->size >= LARGE);
-  if (may_be_held || is_open_end(a->place)) {
+  int is_buffer = a->place.layout->flags & COPIED && !(a->claim->flags & RECORD);
+  if (is_buffer && reuse(a))
+    return 1;
+  if (may_be_held || is_buffer || is_open_end(a->place)) {
     pass_untyped(a);
     return 1;
   }
@@ -288,26 +291,4 @@ HOOK void __dsa_wrong(u64 module, u64 index, u64 verdict) {
   struct fault f = new_fault(m, index, (u64)__builtin_return_address(0));
   f.finding.aliases = verdict == ALIASES;
   report(&f);
-}
-
-// forget_loose is for bytes that are overwritten without a type, as by memcpy or read. A block whose
-// type is loose may hold anything afterwards.
-SLOW void forget_loose(u64 address, u64 size) {
-  // Only the start of a long range is looked at, which is where a reused block has its old type.
-  for (u64 at = address; at < address + least(size, LARGE); at = (at & -GRANULE) + GRANULE) {
-    if (at != address && *cell_at(at) < FIRST_TYPED)
-      continue;
-    struct place p = place_at(at);
-    // Filling one member of an object leaves it what it is.
-    if (!p.layout || !(p.layout->flags & LOOSE) || (p.offset != 0 && !is_array(p.layout)))
-      continue;
-    struct extent e = extent_of(at, p);
-    make_unknown(e.start, e.size);
-  }
-}
-
-// __dsa_overwritten comes with each copy or fill that may reach memory of a loose type.
-HOOK void __dsa_overwritten(u64 address, u64 size) {
-  if (shared->has_loose && trackable(address, size))
-    forget_loose(address, size);
 }

@@ -126,6 +126,21 @@ static void routes(void) {
   wait(0);
 }
 
+struct vector { void *data; size_t length, size; };
+static void push(struct vector *v, const void *element) {
+  v->data = realloc(v->data, (v->length + 1) * v->size);
+  memcpy((char *)v->data + v->length++ * v->size, element, v->size);
+}
+static void *duplicate(const void *original, size_t size) { return memcpy(malloc(size), original, size); }
+static void copied(void) {
+  struct vector v = {.size = sizeof(struct pair)};
+  struct pair p = {1, 2};
+  for (int i = 0; i < 50; i++) push(&v, &p);
+  sink = ((struct user *)hide((char *)v.data + 40 * v.size))->admin; // bad-cast
+  sink = ((struct user *)hide(duplicate(&p, sizeof p)))->admin;      // bad-cast
+  sink = *(int *)hide(duplicate(&p, sizeof p)); /* a copy may be meant as mere bytes */
+}
+
 static void too_small(size_t size) {
   struct timer *t = malloc(size);
   t->due = 1;
@@ -144,6 +159,7 @@ int main(int argc, char **argv) {
   siblings();
   containers();
   routes();
+  copied();
   too_small(argc * sizeof(double));
   puts("done");
   return 3;

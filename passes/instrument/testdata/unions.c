@@ -76,7 +76,13 @@ static long untested_small(const struct small *s) {
   return s->as.number; // inactive-member
 }
 
-int main(void) {
+static const struct value constants[] = {{NUMBER, {.number = 1}}, {REAL, {.real = 2}}};
+static long of_constant(const struct value *v) {
+  return v->as.number; // inactive-member
+}
+
+int main(int argc, char **argv) {
+  sink = get(constants) + get(constants + 1) + of_constant(constants + argc);
   right();
   struct value v, *copy = malloc(sizeof v);
   set_real(&v, 1);

@@ -44,6 +44,7 @@ type Type struct {
 	FirstPart, PartCount uint32
 	BetweenParts         Verdict
 	Flags                uint16
+	Array                uint64
 }
 
 // The flags of a type.

@@ -39,6 +39,9 @@ type Counters struct {
 	Failed                uint32
 }
 
+// MostCounted is the number at which Counters.Untyped stops.
+const MostCounted = 1_000_000
+
 // A Finding is a check that failed.
 type Finding struct {
 	Check, Rule, Aliases uint32

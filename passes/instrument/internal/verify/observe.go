@@ -20,7 +20,7 @@ import (
 	"github.com/dsa-analysis/dsa/passes/instrument/internal/survey"
 )
 
-// grain is the alignment that gives each object a record of its own, as in the runtime's 12_verify.c.
+// grain is the alignment that gives each object a record of its own, as in the runtime's 13_verify.c.
 const grain = 16
 
 // noSite is the number of an object that has no site: an argument that is passed by value.

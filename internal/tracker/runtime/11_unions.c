@@ -10,10 +10,14 @@ static void assign_tags(struct module *m) {
   for (u64 i = 0; i < m->writers_count; i++) {
     u32 tag = ADD(shared->tag_count, 1) + 1;
     if (tag >= TAGS)
-      return;
+      break;
     shared->tags[tag].module = m;
     shared->tags[tag].writer = &m->writers[i];
     m->tags[1 + i] = tag;
+  }
+  for (u64 i = 0; i < m->initial_members_count; i++) {
+    const struct initial_member *member = &m->initial_members[i];
+    *tag_at(member->address + member->offset) = m->tags[1 + member->writer];
   }
 }
 
@@ -46,6 +50,12 @@ HOOK RARE void __dsa_check_member(u64 address, u64 module, u64 index) {
     return;
 
   const struct writer *w = shared->tags[tag].writer;
+  // A union loses its tag when it travels in registers. What the analysis is certain of then stands.
+  if (!w && m->checks[index].message) {
+    struct fault f = new_fault(m, index, (u64)__builtin_return_address(0));
+    report(&f);
+    return;
+  }
   if (!w || w->union_key != r->union_key || w->members & r->accepts) {
     m->member_answers[reader_index * TAGS + tag] = PASSES;
     return;
