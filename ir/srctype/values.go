@@ -1,6 +1,7 @@
 package srctype
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/dsa-analysis/dsa/ir"
@@ -76,6 +77,7 @@ type Values struct {
 	views     []View          // of the instructions that yield a pointer
 	declared  map[int64]View  // by instruction: what debug records say
 	casts     map[int32]*Type // by GEP
+	passed    []*Type         // see passedRecords; made on demand
 	variables []bool          // by instruction, as far as the last alloca
 }
 
@@ -335,7 +337,7 @@ func (vs *Values) compute(index int32, depth int) View {
 		if declared, ok := vs.declared[int64(index)]; ok {
 			return declared
 		}
-		return ViewOf(vs.table.Record(vs.f, in.Elem))
+		return ViewOf(vs.temporary(in.Elem))
 	case ir.OpLoad:
 		if t, offset := vs.table.Tagged(in.TBAA); t.Is(Struct) && !t.Coarse {
 			return vs.loaded(ViewOf(t).Shifted(offset), in.Type)
@@ -361,6 +363,41 @@ func (vs *Values) compute(index int32, depth int) View {
 	default:
 		return View{}
 	}
+}
+
+// temporary returns the type of an alloca that is no variable. A lambda has no name to find it by, but
+// some function that is called takes it.
+func (vs *Values) temporary(id ir.TypeID) *Type {
+	t := vs.table.Record(vs.f, id)
+	if !t.Is(Struct) || !t.Coarse || !vs.trusted || vs.table.m.Type(id).Name == "" {
+		return t
+	}
+	if vs.passed == nil {
+		vs.passed = vs.passedRecords()
+	}
+	return cmp.Or(only(vs.passed, func(passed *Type) bool { return vs.table.madeFrom(id, passed, true) }), t)
+}
+
+// passedRecords returns the structs that the functions which this one calls take or point to.
+func (vs *Values) passedRecords() []*Type {
+	records := []*Type{}
+	for i := range vs.f.Instrs {
+		in := &vs.f.Instrs[i]
+		if !in.Op.IsCall() || vs.f.Callee(in).Kind != ir.GlobalValue {
+			continue
+		}
+		signature := vs.table.OfGlobal(ir.ID(vs.f.Callee(in).N)).Signature()
+		for k := 0; signature != nil && k < len(signature.Params); k++ {
+			t := signature.Params[k]
+			if t.Is(Pointer) {
+				t = t.elem
+			}
+			if t.Is(Struct) && !t.Coarse && !slices.Contains(records, t) {
+				records = append(records, t)
+			}
+		}
+	}
+	return records
 }
 
 // common returns the view that all the pointers among some operands have.

@@ -380,21 +380,24 @@ func (c *claim) linksFreeStorage() bool {
 		return false
 	}
 	block, _ := fn.spell(c.Pointer)
-	var heads []spelling
-	for _, s := range fn.stores {
-		if value, _ := fn.spell(s.value); s.pointer && value == block {
-			head, _ := fn.spell(s.address)
-			heads = append(heads, head)
+	for _, head := range fn.stores {
+		if value, _ := fn.spell(head.value); head.pointer && value == block && fn.linksTo(block, head.spelling()) {
+			head.frees = true
+			return true
 		}
 	}
+	return false
+}
+
+// linksTo reports whether the function stores in a block what it loads from the head of a list.
+func (fn *function) linksTo(block, head spelling) bool {
 	return slices.ContainsFunc(fn.stores, func(s *store) bool {
-		address, _ := fn.spell(s.address)
-		load := fn.instr(fn.p.m.StripCasts(fn.Function, fn.defined(s.value)), ir.OpLoad)
-		if address.base != block.base || load == nil {
+		load := fn.instr(fn.defined(s.value), ir.OpLoad)
+		if load == nil || s.spelling().base != block.base {
 			return false
 		}
 		oldHead, _ := fn.spell(fn.Operands(load)[0])
-		return slices.Contains(heads, oldHead) || fn.isVariableLoad(fn.defined(s.value)) && len(heads) == 0
+		return oldHead == head
 	})
 }
 

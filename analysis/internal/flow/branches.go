@@ -122,6 +122,9 @@ type testQuery struct {
 
 	objectOnly bool // only a test of the object itself is direct, and none of a value beside it
 
+	ignoresIdentity bool // comparing the pointer itself with another is no test
+
+	identity bool // the last branch that was looked at does that
 	bypassed bool // the pointer is compared with another, but the instruction runs whatever the outcome
 }
 
@@ -134,17 +137,19 @@ func (q *testQuery) run() relation {
 	q.chain, q.base = fn.chainOf(q.pointer)
 	closest := unrelated
 	cfg := fn.cfg()
-	block := fn.BlockOf(q.at)
-	above := block
+	above := fn.BlockOf(q.at)
 	for range maxDominators {
+		block := above
 		above = cfg.Dominator(above)
 		if above == ir.NoBlock {
 			break
 		}
-		switch found := q.branch(above); {
+		q.identity = false
+		found := q.branch(above)
+		switch {
 		case found == unrelated:
 		case !fn.canAvoid(above, block):
-			q.bypassed = q.bypassed || found == direct
+			q.bypassed = q.bypassed || q.identity
 		case found == direct:
 			return direct
 		case !fn.isLoopHead(above):
@@ -291,6 +296,13 @@ func (q *testQuery) parameter(v ir.Value, selective bool) relation {
 func (q *testQuery) pointers(operands []ir.Value) relation {
 	fn := q.fn
 	if !isNoAddress(operands[1]) {
+		for _, v := range operands {
+			chain, _ := fn.chainOf(v)
+			q.identity = q.identity || chain[0] == q.chain[0]
+		}
+		if q.identity && q.ignoresIdentity {
+			return unrelated
+		}
 		return closer(q.address(operands[0], true), q.address(operands[1], true))
 	}
 	closest := unrelated
@@ -379,4 +391,12 @@ func (fn *function) rejects(k int) bool {
 		}
 	}
 	return false
+}
+
+func (fn *function) inLoop(at int32) bool {
+	if len(fn.Blocks) == 1 {
+		return false
+	}
+	block := fn.BlockOf(at)
+	return slices.ContainsFunc(fn.cfg().Successors(block), func(next int32) bool { return fn.cfg().Reaches(next, block, ir.NoBlock) })
 }

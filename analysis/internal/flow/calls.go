@@ -156,31 +156,43 @@ const maxFrames = 5
 
 // eachConstant calls visit with each constant that an integer or a pointer of fn may be, and with the
 // calls that make it so. It looks into the callers where the value is a parameter, and passes NoValue
-// for a value that is no constant.
-func (fn *function) eachConstant(v ir.Value, stack *frame, visit func(ir.Value, *frame)) {
-	budget := 400
-	var ask func(fn *function, v ir.Value, above *frame, chosen []*call)
-	ask = func(fn *function, v ir.Value, above *frame, chosen []*call) {
+// for a value that is no constant. Each value that it looks at costs one of the budget.
+func (fn *function) eachConstant(v ir.Value, budget *int, visit func(ir.Value, *frame)) {
+	var ask func(fn *function, v ir.Value, chosen []*call)
+	ask = func(fn *function, v ir.Value, chosen []*call) {
 		v = fn.number(v)
-		if v.Kind == ir.InstrValue && fn.p.isPointer(v) {
-			v = fn.number(fn.p.m.StripCasts(fn.Function, v))
+		if c := fn.callOf(v); c != nil {
+			v = c.constantResult(v)
 		}
-		budget--
+		*budget--
 		switch {
-		case v.Kind == ir.ParamValue && above != nil:
-			ask(above.call.fn, above.call.arg(int(v.N)), above.caller, chosen)
-		case v.Kind == ir.ParamValue && len(chosen) < maxFrames && len(fn.callers) > 0 && budget > 0:
+		case v.Kind == ir.ParamValue && len(chosen) < maxFrames && len(fn.callers) > 0 && *budget > len(fn.callers):
 			for _, c := range fn.callers {
-				ask(c.fn, c.arg(int(v.N)), nil, append(chosen, c))
+				ask(c.fn, c.arg(int(v.N)), append(chosen, c))
 			}
 		case v.Kind == ir.ParamValue || v.Kind == ir.InstrValue:
-			visit(ir.Value{}, stack.below(chosen))
+			visit(ir.Value{}, stackOf(chosen))
 		default:
-			visit(v, stack.below(chosen))
+			visit(v, stackOf(chosen))
 		}
 	}
-	ask(fn, v, stack, nil)
+	ask(fn, v, nil)
 }
+
+// constantResult returns the function that a call always returns, as the conversion of a lambda does,
+// or else otherwise.
+func (c *call) constantResult(otherwise ir.Value) ir.Value {
+	callee := c.fn.p.bodyOf(c.direct)
+	if callee != nil && len(callee.returns) == 1 {
+		if v := callee.operand(callee.returns[0], 0); c.fn.p.functionNamed(v) != ir.NoID {
+			return v
+		}
+	}
+	return otherwise
+}
+
+// stackOf makes a stack of calls, which are given innermost first.
+func stackOf(calls []*call) *frame { return (*frame)(nil).below(calls) }
 
 // below returns the stack with more calls beneath its outermost one. They are given innermost first.
 func (f *frame) below(calls []*call) *frame {

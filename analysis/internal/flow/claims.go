@@ -197,7 +197,7 @@ func (f *claimFinder) modelledScalar(c *call, k int) *srctype.Type {
 // claimReceiver finds the cast in "static_cast<Shape *>(p)->draw()". No instruction names the class,
 // but the call says how many bytes "this" has, and debug info lists the classes that are cast to.
 func (f *claimFinder) claimReceiver(c *call) {
-	_, receiver, _ := c.virtualSlot()
+	slot, receiver, _ := c.virtualSlot()
 	object := c.args[receiver]
 	view := f.view(object)
 	if !f.values.Unoptimized || !view.Known() || f.castUnder(object) != nil {
@@ -212,7 +212,7 @@ func (f *claimFinder) claimReceiver(c *call) {
 		return
 	}
 	candidates := slices.DeleteFunc(slices.Clone(f.p.types.CastTypes(f.Function)), func(t *srctype.Type) bool {
-		return !spans(t) || !view.Void && !t.DerivesFrom(view.Outer)
+		return !spans(t) || !view.Void && !t.DerivesFrom(view.Outer) || !f.p.hasSlot(t, slot, receiver)
 	})
 	// Of a class and its bases of the same size, the call may need no more than the base.
 	for _, t := range candidates {
@@ -220,6 +220,18 @@ func (f *claimFinder) claimReceiver(c *call) {
 			f.add(c.at, &cast{pointer: object, t: t, at: c.at, declared: view}, true)
 		}
 	}
+}
+
+// hasSlot reports whether a class, one of its bases or a class derived from it has a virtual function.
+func (p *program) hasSlot(class *srctype.Type, slot int64, receiver int) bool {
+	return slices.ContainsFunc(p.vtables.bySlot[slot], func(id ir.ID) bool {
+		callee := p.bodyOf(id)
+		if callee == nil {
+			return false
+		}
+		owner := callee.param(receiver).Outer
+		return class.DerivesFrom(owner) || owner.DerivesFrom(class)
+	})
 }
 
 // dereferenceable returns the number in that attribute of an argument, or 0.

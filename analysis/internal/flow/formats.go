@@ -223,7 +223,8 @@ func (fn *function) typeOfArgument(v ir.Value) *srctype.Type {
 // a constant. The first wrong one gives the guard its type.
 func (c *claim) judgeInContexts() *Fault {
 	var fault *Fault
-	c.fn.eachConstant(c.Source, nil, func(v ir.Value, stack *frame) {
+	budget := maxBudget
+	c.fn.eachConstant(c.Source, &budget, func(v ir.Value, stack *frame) {
 		if fault != nil || v.Kind == ir.NoValue || !c.fn.feasible(c.at, stack) {
 			return
 		}

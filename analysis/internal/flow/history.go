@@ -102,14 +102,11 @@ func (h *history) before(t target, at int32) (passes bool) {
 		return false
 	}
 	seen := map[int32]bool{}
-	pending := []int32{at}
+	type stretch struct{ block, end int32 }
+	pending := []stretch{{fn.BlockOf(at), at}}
 	for len(pending) > 0 {
-		end := pending[len(pending)-1]
+		block, end := pending[len(pending)-1].block, pending[len(pending)-1].end
 		pending = pending[:len(pending)-1]
-		block := fn.BlockOf(max(end-1, 0))
-		if end == at {
-			block = fn.BlockOf(at)
-		}
 		if !h.scan(t, fn.Blocks[block].Start, end) {
 			continue
 		}
@@ -120,7 +117,7 @@ func (h *history) before(t target, at int32) (passes bool) {
 		for _, from := range fn.cfg().Predecessors(block) {
 			if !seen[from] {
 				seen[from] = true
-				pending = append(pending, fn.Blocks[from].End)
+				pending = append(pending, stretch{from, fn.Blocks[from].End})
 			}
 		}
 	}

@@ -62,7 +62,7 @@ func (c *claim) judge() *Fault {
 // test protects the guard from whatever arrives, so no search is needed.
 func (c *claim) isTestedByHeader() bool {
 	throughOtherType := func(load ir.Value) bool { return c.fn.view(c.fn.operand(int32(load.N), 0)).Outer != c.Type }
-	q := testQuery{fn: c.fn, at: c.at, pointer: c.Pointer, tells: throughOtherType, objectOnly: true}
+	q := testQuery{fn: c.fn, at: c.at, pointer: c.Pointer, tells: throughOtherType, objectOnly: true, ignoresIdentity: true}
 	return c.Type.IsRecord() && q.run() == direct
 }
 
@@ -71,31 +71,49 @@ type trial struct {
 	*claim
 	arrivals []*arrival
 	cut      bool
+	external bool    // add those of unseen code to objects
 	objects  []ir.ID // that the graph lets the guard's pointer point into
 }
 
 func (c *claim) judgeArrivals(s *search) *Fault {
-	suspect := func(a *arrival) bool { return a.fit.Wrong() || a.fit == srctype.Aliasing }
-	if !slices.ContainsFunc(s.arrivals, suspect) {
+	if !slices.ContainsFunc(s.arrivals, (*arrival).isSuspect) {
 		return nil
 	}
 	t := &trial{claim: c, arrivals: s.arrivals, cut: s.cut}
+	if t.isHopeless() {
+		return nil
+	}
 	if slices.ContainsFunc(s.arrivals, func(a *arrival) bool { return a.hops > 0 || a.ambiguous }) {
 		t.askGraph()
 	}
-	t.arrivals = slices.Clone(t.arrivals)
-	for i, a := range t.arrivals {
-		t.arrivals[i] = a.matched()
+	var suspects []*arrival
+	for _, a := range t.arrivals {
+		const maxSuspects = 24
+		if a.isSuspect() && len(suspects) < maxSuspects {
+			suspects = append(suspects, a.matched())
+		}
 	}
-	suspects := slices.DeleteFunc(slices.Clone(t.arrivals), func(a *arrival) bool { return !suspect(a) })
 	slices.SortStableFunc(suspects, func(a, b *arrival) int { return cmp.Compare(a.doubt(), b.doubt()) })
-	const tries = 8
+	const tries = 6
 	for _, a := range suspects[:min(len(suspects), tries)] {
 		if t.convinces(a) {
 			return t.fault(a)
 		}
 	}
 	return nil
+}
+
+func (a *arrival) isSuspect() bool { return (a.fit.Wrong() || a.fit == srctype.Aliasing) && !a.guessed }
+
+// isHopeless is a quick look at whether convinces would turn down every suspect: some object fits, and
+// each suspect takes a way that counts only if none does.
+func (t *trial) isHopeless() bool {
+	fits := func(a *arrival) bool { return a.fit.Holds() && a.hops == 0 && !a.ambiguous }
+	doubtful := func(a *arrival) bool { return a.ambiguous || a.inUnion && a.settled == 0 }
+	if slices.ContainsFunc(t.arrivals, func(a *arrival) bool { return a.isSuspect() && !doubtful(a) }) {
+		return false
+	}
+	return t.cut || slices.ContainsFunc(t.arrivals, fits)
 }
 
 // matched returns a copy of an arrival that knows how sure its route is.
@@ -126,7 +144,7 @@ func (t *trial) askGraph() {
 		return
 	}
 	p := t.fn.p
-	t.objects, _ = p.graph.Objects(t.fn.ID, t.Pointer)
+	t.objects, t.external = p.graph.Objects(t.fn.ID, t.Pointer)
 	if len(t.objects) == 0 {
 		return
 	}
@@ -167,11 +185,13 @@ func (p *program) servesManyTypes(site ir.ID) bool {
 	return p.symbols[body.ID].function.allocator != nil
 }
 
+// fewObjects is the most objects of a node that the graph is taken to have kept apart from others.
+const fewObjects = 16
+
 // precise reports whether the graph tells the guard's objects from most others, and has the arrival
 // among them.
 func (t *trial) precise(a *arrival) bool {
-	const few = 16
-	if len(t.objects) > few || a.fn == nil {
+	if len(t.objects) > fewObjects || a.fn == nil {
 		return false
 	}
 	shared, _ := t.sharesObject(a)
@@ -181,63 +201,130 @@ func (t *trial) precise(a *arrival) bool {
 // noneFits reports whether all the arrivals that count are wrong.
 func (t *trial) noneFits(counts func(*arrival) bool) bool {
 	return !slices.ContainsFunc(t.arrivals, func(a *arrival) bool {
-		return counts(a) && !a.fit.Wrong() && a.fit != srctype.Aliasing
+		return !a.fit.Wrong() && a.fit != srctype.Aliasing && counts(a)
 	})
 }
 
+// allWrong reports whether nothing that fits can reach the guard. If the graph knows few objects, it can
+// vouch for what the search could not follow.
 func (t *trial) allWrong() bool {
-	return !t.cut && t.noneFits(func(a *arrival) bool {
-		return a.fn != nil || !a.unresolved || len(t.objects) == 0 || len(t.objects) > 16
-	})
+	known := len(t.objects) > 0 && len(t.objects) <= fewObjects
+	if known && !t.external && !slices.ContainsFunc(t.objects, t.mayFit) {
+		return true
+	}
+	return !t.cut && t.noneFits(func(a *arrival) bool { return a.fn != nil || !a.unresolved || !known })
+}
+
+// mayFit reports false if an object of the graph arrives, and only as a misfit.
+func (t *trial) mayFit(site ir.ID) bool {
+	arrives := false
+	for _, a := range t.arrivals {
+		if a.site == site && !a.fit.Wrong() {
+			return true
+		}
+		arrives = arrives || a.site == site && !a.t.Contains(0, t.Type) && !a.t.SaysNothing()
+	}
+	return !arrives
 }
 
 func (t *trial) convinces(a *arrival) bool {
-	if a.guessed {
+	listHead := t.isListHead(a)
+	allWrong := !listHead && t.allWrong() && (!a.apart && !a.inUnion || t.precise(a))
+	if !allWrong && (a.ambiguous || a.inUnion && a.settled == 0 || !a.sure() && !t.precise(a)) {
 		return false
 	}
-	tested, passes := t.testsOnRoute(a)
-	if !passes || tested.closest == direct {
-		return false
-	}
-	if t.isListHead(a) {
-		return tested.bypassed && !a.ambiguous && (a.sure() || t.precise(a))
-	}
-	if t.allWrong() && (!a.apart && !a.inUnion || t.precise(a)) {
-		return true
-	}
+	tested, passes := t.testsOnRoute(a, !listHead && linkOf(a) != nil)
 	switch {
-	case tested.closest == loose || tested.byCall || a.ambiguous || a.inUnion && a.settled == 0:
+	case !passes || tested.closest == direct:
+		return false
+	case listHead:
+		return tested.bypassed
+	case allWrong:
+		return true
+	case tested.closest == loose || tested.byCall:
 		return false
 	case a.hops == 0 && !a.branched:
 		return true
-	case a.hops > 0 && a.sure() && !t.cut && t.noneFits((*arrival).sure):
+	case a.hops > 0 && a.sure() && !t.cut && t.noneFits(func(other *arrival) bool { return other.matched().sure() }):
 		return true
 	case t.declared.Outer.IsRecord() && !t.declared.Outer.SaysNothing():
 		// Objects behind a pointer to their base are mixed on purpose, and need no cast to be used.
-		return !a.selected && (a.hops == 0 || t.precise(a)) && !t.expectedElsewhere(a)
-	case a.hops == 0:
-		return !a.selected && !t.expectedElsewhere(a)
+		return !a.selected && (a.hops == 0 || t.precise(a) && t.walksAll(a)) && !t.expectedElsewhere(a)
 	default:
-		return (a.sure() || t.precise(a)) && !t.expectedElsewhere(a)
+		return (a.hops > 0 || !a.selected) && !t.expectedElsewhere(a)
 	}
 }
 
-// isListHead reports whether an arrival is a link outside any entry, as the head of an intrusive list
-// is. It flows to every cast of a link to its entry, and correct code knows when it has the head.
-func (t *trial) isListHead(a *arrival) bool {
+// linkOf returns the link of an intrusive list that an arrival is loaded from, or nil.
+func linkOf(a *arrival) *location {
 	for step := a.trail; step != nil; step = step.next {
 		if step.kind != Loaded {
 			continue
 		}
-		l := step.fn.locationOf(&step.fn.Instrs[step.at])
-		if l.record == nil || l.held.Elem() != l.record {
-			continue
+		if l := step.fn.locationOf(&step.fn.Instrs[step.at]); l.record != nil && l.held.Elem() == l.record {
+			return l
 		}
-		// An entry of another type has its link stored through memory as well, so the two are told apart
-		// by whether the graph or the owners put them in one list with no entry that fits.
-		return !t.noneFits(func(other *arrival) bool { return other.fn != nil }) || a.t == l.record
+	}
+	return nil
+}
+
+// isListHead reports whether an arrival may be the head of an intrusive list. The head flows to every
+// cast of a link to its entry, and correct code knows when it has the head.
+func (t *trial) isListHead(a *arrival) bool {
+	link := linkOf(a)
+	switch {
+	case link == nil:
+		return false
+	case a.t == link.record || a.hops > 1 || storesItself(a.trail):
+		return true
+	case t.isEntryOfAnotherList(a, link.record):
+		return false
+	default:
+		return t.cut || !t.noneFits(func(other *arrival) bool { return other.fn != nil && !other.matched().apart })
+	}
+}
+
+// storesItself recognises "head->next = head".
+func storesItself(steps *trail) bool {
+	for steps.kind != Stored {
+		steps = steps.next
+	}
+	fn := steps.fn
+	if fn == fn.p.globals || fn.Instrs[steps.at].Op != ir.OpStore {
+		return true
+	}
+	address, _ := fn.spell(fn.operand(steps.at, 1))
+	value, _ := fn.spell(steps.value)
+	return address.base == value.base
+}
+
+// isEntryOfAnotherList reports whether some guard takes the same link of the same type for an entry.
+func (t *trial) isEntryOfAnotherList(a *arrival, link *srctype.Type) bool {
+	offset := t.declared.Offset - a.offset
+	for _, group := range t.fn.p.claimsByType {
+		isCast := func(c *claim) bool { return c.declared.Outer == link && c.declared.Offset == offset }
+		if group.t == a.t && a.t != t.Type && slices.ContainsFunc(group.claims, isCast) {
+			return true
+		}
 	}
 	return false
+}
+
+// walksAll reports whether the guard gets whatever a container holds, in a loop. Code that takes out one
+// particular item may know what that is.
+func (t *trial) walksAll(a *arrival) bool {
+	var loaded *trail
+	for step := a.trail; step != nil; step = step.next {
+		if step.kind == Loaded {
+			loaded = step
+		}
+	}
+	for step := loaded; step != nil; step = step.next {
+		if step.fn.inLoop(step.at) && step.kind != Returned {
+			return true
+		}
+	}
+	return t.fn.inLoop(t.at)
 }
 
 // routeTests is what stands between an arrival and its guard.
@@ -249,11 +336,11 @@ type routeTests struct {
 
 // testsOnRoute looks at each function that the pointer passes. It reports false if the constants on the
 // route keep the pointer from getting through.
-func (t *trial) testsOnRoute(a *arrival) (tested routeTests, passes bool) {
+func (t *trial) testsOnRoute(a *arrival, isEntry bool) (tested routeTests, passes bool) {
 	stack := a.stack
 	passes = true
 	ask := func(fn *function, at int32, pointer ir.Value, tells func(ir.Value) bool) {
-		q := testQuery{fn: fn, at: at, pointer: pointer, stack: stack, settled: a.settled, tells: tells}
+		q := testQuery{fn: fn, at: at, pointer: pointer, stack: stack, settled: a.settled, tells: tells, ignoresIdentity: isEntry}
 		tested.closest = closer(tested.closest, q.run())
 		tested.bypassed = tested.bypassed || q.bypassed
 		tested.byCall = tested.byCall || q.checkedByCall()
@@ -305,11 +392,13 @@ type claimGroup struct {
 
 func (p *program) indexClaims() {
 	index := map[*srctype.Type]int{}
+	open := 1
 	for _, fn := range p.functions {
 		for _, c := range fn.claims {
 			if c.Type == nil || c.Fresh || c.Kind == Member || c.Pointer.Kind == ir.NoValue {
 				continue
 			}
+			open++
 			i, ok := index[c.Type]
 			if !ok {
 				i = len(p.claimsByType)
@@ -319,6 +408,7 @@ func (p *program) indexClaims() {
 			p.claimsByType[i].claims = append(p.claimsByType[i].claims, c)
 		}
 	}
+	p.searchBudget = max(minBudget, min(maxBudget, (sharedBudget+p.m.NumIDs()/4)/open))
 }
 
 // expectedElsewhere reports whether the same pointer, put in the same place, reaches a guard that it
@@ -366,7 +456,12 @@ func (c *claim) receives(a *arrival) bool {
 			return false
 		}
 		sameStart := a.hops == 0 || other.trail != nil && other.trail.fn == a.trail.fn && other.trail.at == a.trail.at
-		return sameStart && (a.apart || !other.matched().apart)
+		if !sameStart || !a.apart && other.matched().apart {
+			return false
+		}
+		objects, _ := c.fn.p.graph.Objects(c.fn.ID, c.Pointer)
+		shared, known := (&trial{claim: c, objects: objects}).sharesObject(other)
+		return shared || !known || len(objects) == 0
 	})
 }
 

@@ -45,6 +45,7 @@ type store struct {
 	value   ir.Value
 	place   place
 	pointer bool
+	frees   bool // it puts a block on a free list
 }
 
 // memory is the locations of a program.

@@ -99,6 +99,7 @@ func (w *ownerWalk) root(fn *function, v ir.Value, by shift, stack *frame) {
 	case fn.instr(v, ir.OpAlloca) != nil:
 		w.addObject(fn, v, fn.id(int32(v.N)), by)
 		w.follow(fn, v, by, stack)
+		w.iterated(fn, v, stack)
 	case v.Kind == ir.ParamValue && stack != nil:
 		w.walk(stack.call.fn, stack.call.arg(int(v.N)), by, stack.caller)
 	case v.Kind == ir.ParamValue:
@@ -168,6 +169,9 @@ func (w *ownerWalk) result(c *call, by shift, stack *frame) {
 		w.partial = true
 		return
 	}
+	if w.isInternal(fn.view(v).Outer) && fn.view(c.arg(0)).Outer.IsRecord() {
+		w.walk(fn, c.arg(0), shift{}, stack)
+	}
 	inside := &frame{call: c, caller: stack}
 	for _, at := range callee.returns {
 		for _, r := range callee.roots(callee.operand(at, 0)) {
@@ -181,20 +185,47 @@ func (w *ownerWalk) result(c *call, by shift, stack *frame) {
 	}
 }
 
+// iterated goes on from an iterator to the container whose method returned it.
+func (w *ownerWalk) iterated(fn *function, local ir.Value, stack *frame) {
+	const maxIterator = 32
+	if t := fn.view(local).Outer; !t.Is(srctype.Struct) || t.Size > maxIterator {
+		return
+	}
+	isLocal := func(v ir.Value) bool { return same(fn.p.m.Decompose(fn.Function, v).Base, local) }
+	for _, st := range fn.stores[:min(len(fn.stores), maxFollowed)] {
+		if c := fn.callOf(st.value); c != nil && c.allocation == nil && isLocal(st.address) && fn.p.isPointer(c.arg(0)) {
+			w.walk(fn, c.arg(0), shift{}, stack)
+		}
+	}
+	for _, c := range fn.calls[:min(len(fn.calls), maxFollowed)] {
+		if !isLocal(c.arg(0)) {
+			continue
+		}
+		if _, from, ok := c.copied(); ok {
+			w.walk(fn, from, shift{}, stack)
+		}
+	}
+}
+
+// maxFollowed is how many stores or calls of one function are searched.
+const maxFollowed = 200
+
 // follow goes forward from a new object to where its function stores or returns it.
 func (w *ownerWalk) follow(fn *function, object ir.Value, by shift, stack *frame) {
-	const maxStores = 200
 	isObject := func(v ir.Value) bool {
 		return slices.ContainsFunc(fn.roots(v), func(r root) bool { return same(r.value, object) })
 	}
-	for _, st := range fn.stores[:min(len(fn.stores), maxStores)] {
+	for _, st := range fn.stores[:min(len(fn.stores), maxFollowed)] {
 		if st.pointer && isObject(st.value) && !isObject(st.address) {
 			l := fn.p.byPlace[st.place]
 			w.holder(fn, st.address, l, l.held.Elem(), stack)
 		}
 	}
 	// A generic function links its new node into the container that it passes on with it.
-	for _, c := range fn.calls {
+	for _, c := range fn.calls[:min(len(fn.calls), maxFollowed)] {
+		if to, from, ok := c.copied(); ok && isObject(from) {
+			w.walk(fn, to, by, stack) // it is a compound literal or a temporary
+		}
 		if stack == nil || fn.p.bodyOf(c.direct) == nil || !slices.ContainsFunc(c.args, func(v ir.Value) bool { return fn.p.isPointer(v) && isObject(v) }) {
 			continue
 		}

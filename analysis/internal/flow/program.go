@@ -28,6 +28,7 @@ type program struct {
 	vtables vtables
 	unions  map[*srctype.Type]*unionUses
 
+	searchBudget int
 	claimsByType []claimGroup
 	variadics    sync.Map               // the ID of a va_list to *variadic
 	tagUses      sync.Map               // tagQuestion to *tagUses

@@ -22,9 +22,11 @@ type search struct {
 
 // The limits of one search.
 const (
-	searchBudget = 600 // values
-	maxStack     = 8   // calls that it may be inside of
-	maxHops      = 3   // times that a pointer is stored and loaded again
+	maxBudget    = 600 // values
+	minBudget    = 16
+	sharedBudget = 80_000 // of all searches together, besides one for every four instructions
+	maxStack     = 8      // calls that it may be inside of
+	maxHops      = 3      // times that a pointer is stored and loaded again
 )
 
 // A route is the way from a value to the guard.
@@ -68,8 +70,19 @@ type trail struct {
 // callers are known that supply the stored pointer.
 type hop struct {
 	store  *store
-	stack  *frame
 	loaded func() owners
+
+	stack  *frame // the calls that the store was looked at under, if inner is nil
+	inner  *hop   // the same store, before the search went out to one more caller
+	caller *call
+}
+
+// calls returns the calls that lead to the store.
+func (h *hop) calls() *frame {
+	if h.inner == nil {
+		return h.stack
+	}
+	return h.inner.calls().below([]*call{h.caller})
 }
 
 // A closedHop is a hop whose callers are known. Its objects are compared only if something wrong arrives.
@@ -98,13 +111,13 @@ type searchKey struct {
 	kind      ir.ValueKind
 	n         int64
 	offset    int64
-	call      *call
+	call      *call // the outermost one
 	store     *store
 	ambiguous bool
 }
 
 func (p *program) newSearch(t *srctype.Type) *search {
-	return &search{p: p, t: t, budget: searchBudget, seen: map[searchKey]bool{}}
+	return &search{p: p, t: t, budget: p.searchBudget, seen: map[searchKey]bool{}}
 }
 
 // search returns what reaches the guard.
@@ -164,14 +177,14 @@ func (fn *function) isTypedObject(v ir.Value) bool {
 func (s *search) visitRoot(fn *function, found root, r route) {
 	v := found.value
 	if v.Kind != ir.ParamValue || found.stopped {
-		if s.movesWithin(fn, v, r) {
+		if s.movesWithin(fn, v, r) || s.throughReference(fn, found, r) {
 			return
 		}
 		r.closeHop()
 	}
 	key := searchKey{fn: fn, kind: v.Kind, n: v.N, offset: r.offset, ambiguous: r.ambiguous}
-	if r.stack != nil {
-		key.call = r.stack.call
+	for stack := r.stack; stack != nil; stack = stack.caller {
+		key.call = stack.call
 	}
 	if r.hop != nil {
 		key.store = r.hop.store
@@ -414,14 +427,16 @@ func (s *search) fromCallers(fn *function, k int, r route) {
 		s.unknown(r)
 	}
 	for _, c := range fn.callers {
-		next := r
-		if r.hop != nil {
-			next.hop = &hop{store: r.hop.store, stack: r.hop.stack.below([]*call{c}), loaded: r.hop.loaded}
-		}
-		switch {
-		case s.budget <= 0:
+		if s.budget <= 0 || s.cut && s.budget < len(fn.callers) {
 			s.cut = true
 			return
+		}
+		next := r
+		if r.hop != nil {
+			next.hop = &hop{store: r.hop.store, inner: r.hop, caller: c, loaded: r.hop.loaded}
+		}
+		s.budget--
+		switch {
 		case c.direct != ir.NoID:
 			s.fromArgument(c, k, next)
 		case c.virtual:
@@ -451,10 +466,15 @@ func (s *search) fromArgument(c *call, k int, r route) {
 // fromIndirectCall follows an argument only where the function travels with it. A callback and its
 // context are passed together, or stored side by side.
 func (s *search) fromIndirectCall(c *call, target ir.ID, k int, r route) {
+	const maxGuesses = 8
+	if c.vague && len(c.targets) > maxGuesses {
+		s.cut = true
+		return
+	}
 	isTarget := func(v ir.Value) bool { return s.p.functionNamed(v) == target }
 	unpaired := r
 	unpaired.ambiguous = r.ambiguous || len(c.targets) > 1
-	unpaired.guessed = r.guessed || c.vague && len(c.targets) > 1
+	unpaired.guessed = r.guessed || c.isGuess()
 	callee, _ := c.fn.onlyRoot(c.callee)
 	if load := c.fn.instr(callee.value, ir.OpLoad); load != nil {
 		unpaired.companion = newCompanion(c.fn, load, isTarget)
@@ -465,7 +485,7 @@ func (s *search) fromIndirectCall(c *call, target ir.ID, k int, r route) {
 		s.fromArgument(c, k, unpaired)
 		return
 	}
-	c.fn.eachConstant(c.callee, nil, func(v ir.Value, stack *frame) {
+	c.fn.eachConstant(c.callee, &s.budget, func(v ir.Value, stack *frame) {
 		next := unpaired
 		if isTarget(v) {
 			next = r
@@ -484,9 +504,10 @@ func (s *search) fromCallees(c *call, r route) {
 		return
 	}
 	r.ambiguous = r.ambiguous || len(c.targets) > 1
-	r.guessed = r.guessed || c.vague && len(c.targets) > 1
+	r.guessed = r.guessed || c.isGuess()
 	r.selected = r.selected || slices.ContainsFunc(c.args, c.fn.isKey)
-	if len(c.targets) == 0 || r.stack.depth() >= maxStack {
+	const maxTargets = 8
+	if len(c.targets) == 0 || len(c.targets) > maxTargets || r.stack.depth() >= maxStack {
 		s.unknown(r)
 		return
 	}
@@ -506,6 +527,12 @@ func (s *search) fromCallees(c *call, r route) {
 			s.visit(callee, result, inside)
 		}
 	}
+}
+
+// isGuess reports whether the call has its targets mostly for their signature.
+func (c *call) isGuess() bool {
+	const few = 4
+	return c.vague && (len(c.targets) > few || len(c.targets) > 1 && c.called == nil)
 }
 
 // isKey reports whether an argument is a constant that may pick one of several objects.
@@ -533,7 +560,6 @@ func (s *search) fromMemory(fn *function, at int32, r route) {
 		partner = fn.tagBeside(address, r.at)
 	}
 	from, _ := fn.spell(address)
-	r.selected = r.selected || l.record == nil && from.stride == 0
 	r.trail = &trail{kind: Loaded, fn: fn, at: at, value: fn.result(at), stack: r.stack, next: r.trail}
 	r.hops++
 	r.companion = nil
@@ -585,6 +611,10 @@ func (p *program) sourcesOf(l *location) []*location {
 func (s *search) fromStore(st *store, r route, loaded func() owners, partner *pairing) {
 	r.trail = &trail{kind: Stored, fn: st.fn, at: st.at, value: st.value, next: r.trail}
 	r.at = st.at
+	if st.frees {
+		s.arrive(&arrival{route: r, fit: srctype.Storage, origin: ir.NoID, site: ir.NoID})
+		return
+	}
 	follow := func(r route, stack *frame) {
 		r.stack = stack
 		r.hop = &hop{store: st, stack: stack, loaded: loaded}
@@ -594,7 +624,7 @@ func (s *search) fromStore(st *store, r route, loaded func() owners, partner *pa
 		follow(r, nil)
 		return
 	}
-	st.fn.eachConstant(partner.value, nil, func(v ir.Value, stack *frame) {
+	st.fn.eachConstant(partner.value, &s.budget, func(v ir.Value, stack *frame) {
 		if v.Kind == ir.NoValue {
 			follow(r, stack)
 		} else if partner.accepts(v) {
@@ -616,6 +646,38 @@ func (s *search) movesWithin(fn *function, v ir.Value, r route) bool {
 	}
 	from, to := fn.baseParameter(fn.Operands(load)[0]), fn.baseParameter(r.hop.store.address)
 	return from >= 0 && from == to
+}
+
+// throughReference handles a store of "*item", where item is a parameter, as in push_back(const T &item).
+// It goes on in each caller, so that the container and the item stay together.
+func (s *search) throughReference(fn *function, found root, r route) bool {
+	load := fn.instr(found.value, ir.OpLoad)
+	if load == nil || r.hop == nil || found.stopped || fn.locationOf(load).record != nil || r.stack.depth() >= maxStack {
+		return false
+	}
+	outer, address := fn, fn.Operands(load)[0]
+	for stack := r.stack; ; stack = stack.caller {
+		base, _ := outer.onlyRoot(address)
+		if base.value.Kind != ir.ParamValue {
+			return false
+		}
+		if stack == nil {
+			break
+		}
+		outer = stack.call.fn
+		address = stack.call.arg(int(base.value.N))
+	}
+	if len(outer.callers) == 0 || len(outer.callers) > s.budget {
+		return false
+	}
+	for _, c := range outer.callers {
+		s.budget--
+		next := r
+		next.stack = r.stack.below([]*call{c})
+		next.hop = &hop{store: r.hop.store, inner: r.hop, caller: c, loaded: r.hop.loaded}
+		s.visitRoot(fn, found, next)
+	}
+	return true
 }
 
 // baseParameter returns the parameter that an address is reached from through loads, or -1.
@@ -651,7 +713,7 @@ func (r *route) matchHops() {
 		h.once.Do(func() {
 			st := h.store
 			loaded := h.loaded()
-			stored := st.fn.ownersOf(st.address, st.offset, h.stack, st.fn.p.byPlace[st.place])
+			stored := st.fn.ownersOf(st.address, st.offset, h.calls(), st.fn.p.byPlace[st.place])
 			h.meets = stored.meets(loaded)
 			h.partial = stored.partial || loaded.partial
 		})

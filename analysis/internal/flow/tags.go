@@ -106,7 +106,8 @@ func (p *program) usesOfTag(question tagQuestion) *tagUses {
 	uses := &tagUses{own: map[int64]bool{}, doubted: map[int64]bool{}, others: map[int64]*arrival{}}
 	if stores := p.tagStores[question.member]; len(stores) <= maxStores {
 		for _, st := range stores {
-			st.fn.eachConstant(st.value, nil, func(v ir.Value, stack *frame) {
+			budget := maxBudget
+			st.fn.eachConstant(st.value, &budget, func(v ir.Value, stack *frame) {
 				if v.Kind == ir.IntValue {
 					uses.add(question, st, v.N, stack)
 				}

@@ -310,6 +310,9 @@ func (a *unionAccess) storedTags(visit func(tagValue)) {
 	index := sort.Search(len(fn.stores), func(i int) bool { return fn.stores[i].at >= a.at })
 	const reach = 12
 	for _, st := range fn.stores[max(0, index-reach):min(len(fn.stores), index+reach)] {
+		if st.pointer || !fn.runTogether(st.at, a.at) {
+			continue
+		}
 		if address := st.spelling(); address.base == start.base && fn.tagStoreFor(index, a.at, address) == st {
 			add(st, address.offset-start.offset, nil)
 		}
@@ -331,7 +334,7 @@ func (a *unionAccess) storedTags(visit func(tagValue)) {
 // tag twice in a row sets it before the member each time.
 func (fn *function) tagStoreFor(index int, at int32, address spelling) *store {
 	for _, st := range slices.Backward(fn.stores[max(0, index-12):index]) {
-		if st.spelling() == address && fn.runTogether(st.at, at) {
+		if !st.pointer && st.spelling() == address && fn.runTogether(st.at, at) {
 			return st
 		}
 	}

@@ -297,7 +297,8 @@ func (c *claim) judgeFetch() *Fault {
 // leftOver returns an argument of a kind that no fetch takes, if this is the one fetch that no argument
 // of the call is for.
 func (v *variadic) leftOver(fetch *claim, c *call) []int {
-	if _, known := v.sequence(c); known || v.partial || !fetch.fn.feasible(fetch.at, fetch.frameOf(v, c)) || c.fixedArguments() >= len(c.args) {
+	const maxFetches = 12
+	if _, known := v.sequence(c); known || len(v.fetches) > maxFetches || v.partial || !fetch.fn.feasible(fetch.at, fetch.frameOf(v, c)) || c.fixedArguments() >= len(c.args) {
 		return nil
 	}
 	suits := func(fetch *claim, k int) bool {
