@@ -49,7 +49,10 @@ HOOK void __dsa_resized(u64 address, u64 size, u64 module, u64 origin, u64 old_l
     __dsa_allocated(address, size, module, origin);
   } else if (trackable(address, size) && may_place(address)) {
     u32 flags = (old->flags & ~ANONYMOUS) | LOOSE;
-    enrol(address, size, layout_for(old->module, old->origin, old->type, size, flags));
+    const struct type *t = type_of(old);
+    // A container that has had one element may now get more.
+    u32 type = flags & COPIED && t->array && size % t->size == 0 ? t->array : old->type;
+    enrol(address, size, layout_for(old->module, old->origin, type, size, flags));
   }
 }
 
