@@ -25,7 +25,7 @@ in the baseline, in a file that --ignore matches, or on or below a comment with 
 	}
 	program := a.programFlags(cmd)
 	findings := a.addFindingFlags(cmd, outputFlag(cmd),
-		"exit with status 1 on a finding that is shown; unknown: on an unknown verdict too", "unknown")
+		"exit with status 1 on a finding that has no label and is not suppressed; unknown: on an unknown verdict too", "unknown")
 	objects := cmd.Flags().Bool("objects", false, "in text, list every object with its verdict")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		options, err := findings.options()

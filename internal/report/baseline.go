@@ -94,6 +94,8 @@ type acceptedFinding struct {
 	Rule      string        `json:"rule"`
 	Message   string        `json:"message"`
 	Label     string        `json:"label,omitempty"`
+	Claimed   string        `json:"claimed,omitempty"`
+	Actual    string        `json:"actual,omitempty"`
 	Statement *statement    `json:"statement,omitempty"`
 	Uses      []acceptedUse `json:"uses"`
 }
@@ -106,7 +108,14 @@ type acceptedUse struct {
 }
 
 func (r *Report) acceptedFinding(e *entry) acceptedFinding {
-	f := acceptedFinding{Rule: e.Rule, Message: e.Message, Label: e.Label, Statement: e.Statement}
+	f := acceptedFinding{
+		Rule:      e.Rule,
+		Message:   e.Message,
+		Label:     e.Label,
+		Claimed:   e.Claimed,
+		Actual:    e.Actual,
+		Statement: e.Statement,
+	}
 	for _, u := range e.sides() {
 		l := r.position(u.remark)
 		l.Dir = ""

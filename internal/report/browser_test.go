@@ -93,7 +93,8 @@ func (b *browser) waitFor(selector string) {
 // texts returns what each visible element that matches says.
 func (b *browser) texts(selector string) []string {
 	b.t.Helper()
-	return evaluate[[]string](b, `[...document.querySelectorAll(%q)].filter((n) => n.checkVisibility()).map((n) => n.innerText)`, selector)
+	const script = `[...document.querySelectorAll(%q)].filter((n) => n.checkVisibility()).map((n) => n.innerText)`
+	return evaluate[[]string](b, script, selector)
 }
 
 // expect checks that the visible elements that match are as many as the texts, and each has its own.

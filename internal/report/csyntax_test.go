@@ -8,6 +8,8 @@ import (
 	"pgregory.net/rapid"
 )
 
+func isGlobal(name string) bool { return name == "shared" }
+
 func TestBlank(t *testing.T) {
 	for _, c := range [][2]string{
 		{`a; // b;`, `a;      `},
@@ -32,13 +34,14 @@ func TestBlankKeepsEveryPosition(t *testing.T) {
 		if !slices.Equal(newSourceText(code).starts, newSourceText(text).starts) || len(code) != len(text) {
 			t.Fatalf("%q became %q", text, code)
 		}
-		withoutVariables(statementAt(code, rapid.IntRange(0, len(code)).Draw(t, "at")))
+		withoutVariables(statementAt(code, rapid.IntRange(0, len(code)).Draw(t, "at")), isGlobal)
 	})
 }
 
 func TestShapeOfAStatement(t *testing.T) {
 	shape := func(text string) string {
-		return strings.Join(withoutVariables(statementAt(blank(text), strings.Index(text, "id"))), " ")
+		tokens := statementAt(blank(text), strings.Index(text, "id"))
+		return strings.Join(withoutVariables(tokens, isGlobal), " ")
 	}
 	want := shape("x; sum += f(p->id) * 2; y;")
 	for text, same := range map[string]bool{
@@ -46,6 +49,7 @@ func TestShapeOfAStatement(t *testing.T) {
 		"#if A\n  sum += /* ; */ f(p->id)\n  * 2;\n": true,
 		"sum +=\u00a0f(p->id) * 2;":                  true,
 		"sum += f(p->id) * 3;":                       false,
+		"sum += f(shared->id) * 2;":                  false,
 		"sum += g(p->id) * 2;":                       false,
 		"sum += f(p->idle) * 2;":                     false,
 	} {

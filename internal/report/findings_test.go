@@ -73,17 +73,19 @@ func TestWhatABaselineCovers(t *testing.T) {
 		{"no source at the time", `"statement"`, `"other"`, 0},
 		{"another directory", `"directory":"."`, `"directory":"/else/where"`, 0},
 		{"another function", `"function":"pun"`, `"function":"other"`, 1},
-		{"another claimed type", `"sourceType":"float"`, `"sourceType":"double"`, 1},
+		{"another claimed type", `"claimed":"float"`, `"claimed":"double"`, 1},
 		{"labelled at the time", `"rule":"bad-cast"`, `"rule":"bad-cast","label":"unconfirmed"`, 2},
 	} {
 		if !strings.Contains(stored, c.old) {
 			t.Fatalf("the report has no %s", c.old)
 		}
-		baseline, err := report.ReadBaseline(testenv.Write(t, "known.json", "\ufeff"+strings.ReplaceAll(stored, c.old, c.replacement)))
+		changed := "\ufeff" + strings.ReplaceAll(stored, c.old, c.replacement)
+		baseline, err := report.ReadBaseline(testenv.Write(t, "known.json", changed))
 		if err != nil {
 			t.Fatal(err)
 		}
-		if left := slices.DeleteFunc(findingsOf(t, verdicts, report.Options{Baseline: baseline}), isLabelled); len(left) != c.new {
+		left := slices.DeleteFunc(findingsOf(t, verdicts, report.Options{Baseline: baseline}), isLabelled)
+		if len(left) != c.new {
 			t.Errorf("%s: the new findings are %v, want %d", c.name, left, c.new)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/passes/source"
 )
 
@@ -18,7 +19,7 @@ import (
 // sees spaces, line breaks, comments or what a literal holds.
 type statement struct {
 	Text  string `json:"text"`
-	Shape string `json:"shape"` // does not see the names of variables either
+	Shape string `json:"shape"` // does not see the names of local variables either
 }
 
 // statementOf returns nil if the source is not at hand.
@@ -31,20 +32,25 @@ func (p *program) statementOf(r remark) *statement {
 	line := file.text().line(l.Line)
 	column := min(max(l.Column-1, 0), len(line))
 	tokens := statementAt(file.code(), file.text().starts[l.Line-1]+column)
-	return &statement{Text: digest(tokens...), Shape: digest(withoutVariables(tokens)...)}
+	return &statement{Text: digest(tokens...), Shape: digest(withoutVariables(tokens, p.isGlobal)...)}
 }
 
-// withoutVariables blanks each word that could be a variable. What stays are the numbers, the
-// operators, and the names of members and of called functions: "sum += p->id * 2" and
+func (p *program) isGlobal(name string) bool {
+	id, ok := p.names.Module().Lookup(name)
+	return ok && p.names.Module().Globals[id].Kind == ir.Variable
+}
+
+// withoutVariables blanks each word that could be a local variable. What stays are the numbers, the
+// operators, and the names of globals, members and called functions: "sum += p->id * 2" and
 // "total += r->id * 2" both become "_ += _->id * 2".
-func withoutVariables(tokens []string) []string {
+func withoutVariables(tokens []string, isGlobal func(string) bool) []string {
 	shape := slices.Clone(tokens)
 	for i, token := range tokens {
 		isName := isWordByte(token[0]) && !isDigit(token[0])
 		isMember := i > 0 && (tokens[i-1] == "." || tokens[i-1] == "->")
 		// In "Reader in(file)", a type stands before the name, and so it is declared and not called.
 		isCalled := i+1 < len(tokens) && tokens[i+1] == "(" && !followsType(tokens, i)
-		if isName && !isMember && !isCalled {
+		if isName && !isMember && !isCalled && !isGlobal(token) {
 			shape[i] = "_"
 		}
 	}
@@ -63,6 +69,9 @@ func addFingerprints(entries []*entry) {
 		parts := []string{e.Rule}
 		for _, u := range e.sides() {
 			parts = append(parts, stablePlace(u.Location), u.Expr, u.Type+u.SourceType)
+		}
+		if e.Actual != "" {
+			parts = append(parts, e.Actual)
 		}
 		e.Fingerprint = seen.next(parts...)
 	}

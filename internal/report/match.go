@@ -65,23 +65,20 @@ func sameMistake(e *entry, u *use, code string) likeness {
 
 // typesAtOdds returns the type that is claimed and the one that is there, as one text.
 func (e *entry) typesAtOdds() string {
-	var types []string
-	for _, side := range e.sides() {
-		types = append(types, cmp.Or(side.SourceType, side.Type))
+	types := []string{e.Claimed, e.Actual}
+	if e.isOfScalars() {
+		for _, u := range e.Uses {
+			types = append(types, u.Type)
+		}
 	}
 	return strings.Join(types, "\x00")
 }
 
-// isOfScalars reports whether e is about accesses alone, and not about a guard.
-func (e *entry) isOfScalars() bool { return e.Rule == ruleConflict || e.Rule == ruleBeyond }
-
 // sameAccess leaves out the rule and the source types, which the first release did not have.
 func sameAccess(u *use) likeness {
-	l := likeness{place: stablePlace(u.Location), member: memberOf(u.Expr), types: u.Type}
-	if u.Type == "" { // nothing is accessed there, so only the same claim is alike
-		l.types = cmp.Or(u.SourceType, u.Message)
-	}
-	return l
+	// Where nothing is accessed, only the same claim or the same remark is alike.
+	types := cmp.Or(u.Type, u.SourceType, u.Message)
+	return likeness{place: stablePlace(u.Location), member: memberOf(u.Expr), types: types}
 }
 
 var firstSelection = regexp.MustCompile(`->|\.`)

@@ -159,7 +159,8 @@ func testNarrow(b *browser, page string) {
 	card := b.cardWith("finding", "in redeem")
 	b.openCard(card)
 	b.openCard(b.cardWith("group", ""))
-	const tooWide = `[...document.querySelectorAll("html, .cell, .title, td, summary")].filter((n) => n.scrollWidth > n.clientWidth + 1)`
+	const tooWide = `[...document.querySelectorAll("html, .cell, .title, td, summary")]
+		.filter((n) => n.scrollWidth > n.clientWidth + 1)`
 	if clipped := evaluate[[]string](b, tooWide+`.map((n) => n.tagName + "." + n.className)`); len(clipped) > 0 {
 		b.t.Errorf("these are wider than their room: %q", clipped)
 	}

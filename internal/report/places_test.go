@@ -30,7 +30,8 @@ func locationsIn(value any) []source.Location {
 		for key, item := range value {
 			if fields, ok := item.(map[string]any); ok && (key == "location" || key == "inlinedAt") {
 				dir, _ := fields["directory"].(string)
-				found = append(found, source.Location{File: fields["file"].(string), Dir: dir, Line: int(fields["line"].(float64))})
+				line := int(fields["line"].(float64))
+				found = append(found, source.Location{File: fields["file"].(string), Dir: dir, Line: line})
 			}
 			found = append(found, locationsIn(item)...)
 		}
@@ -75,7 +76,8 @@ func TestOnlyReturnedLocalsGetANoteByDefault(t *testing.T) {
 	for i, line := range strings.Split(testenv.Read(t, file), "\n") {
 		note := regexp.MustCompile(`returned.c:` + strconv.Itoa(i+1) + `: note: .* its frame`)
 		isReturned := strings.HasSuffix(line, "// returned")
-		if note.MatchString(usual) != isReturned || note.MatchString(all) != (isReturned || strings.HasSuffix(line, "// outlives")) {
+		outlives := isReturned || strings.HasSuffix(line, "// outlives")
+		if note.MatchString(usual) != isReturned || note.MatchString(all) != outlives {
 			t.Errorf("line %d: noted by default: %v, with --all: %v", i+1, note.MatchString(usual), note.MatchString(all))
 		}
 	}

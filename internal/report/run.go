@@ -2,6 +2,8 @@ package report
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -102,4 +104,17 @@ func (p *program) distinct(findings []*typesafety.Finding) []*typesafety.Finding
 		}
 	}
 	return kept
+}
+
+// nearbyFrames writes the paths in a stack as all others in a report: relative, under the working directory.
+func nearbyFrames(frames []string) []string {
+	dir, err := os.Getwd()
+	if err != nil {
+		return frames
+	}
+	var shown []string
+	for _, frame := range frames {
+		shown = append(shown, strings.ReplaceAll(frame, " "+dir+string(filepath.Separator), " "))
+	}
+	return shown
 }

@@ -40,7 +40,12 @@ func (r *Report) guardCounts() guardCounts {
 	for i := range guards {
 		counts[guards[i].Status]++
 	}
-	return guardCounts{Total: len(guards), Proved: counts[analysis.Proved], Open: counts[analysis.Open], Wrong: counts[analysis.Wrong]}
+	return guardCounts{
+		Total:  len(guards),
+		Proved: counts[analysis.Proved],
+		Open:   counts[analysis.Open],
+		Wrong:  counts[analysis.Wrong],
+	}
 }
 
 func (r *Report) meanTypedCallees() float64 {
@@ -95,32 +100,24 @@ func (r *Report) summary() *summary {
 // facts returns the rest of the summary as sentences, for the text report and the page. It leaves
 // out the troubles that did not occur.
 func (r *Report) facts(s *summary) []string {
-	facts := []string{"Open module: outside code may use all that is exported (see --whole-program)."}
-	if s.Closed {
-		facts[0] = "Closed program: outside code touches only what it is handed."
+	var facts []string
+	add := func(applies bool, format string, args ...any) {
+		if applies {
+			facts = append(facts, fmt.Sprintf(format, args...))
+		}
 	}
-	if unseen := r.options.Unseen; len(unseen) > 0 {
-		facts = append(facts, "Not analysed, and taken for unseen code: "+r.someOf(unseen)+".")
-	}
-	if g := s.Guards; g.Total > 0 {
-		facts = append(facts, fmt.Sprintf("Guards (places that claim a type): %d proved, %d open, %d wrong.", g.Proved, g.Open, g.Wrong))
-	}
-	if len(s.Allocators) > 0 {
-		facts = append(facts, "Taken for allocators, unless a model says otherwise: "+r.someOf(s.Allocators)+".")
-	}
-	if s.IndirectCalls > 0 {
-		facts = append(facts, fmt.Sprintf("Indirect calls: %d, with %.1f typed callees on average.", s.IndirectCalls, s.MeanTypedCallees))
-	}
-	facts = append(facts, fmt.Sprintf("Removable registrations: %d.", s.Removable))
-	if s.MergedContexts > 0 {
-		facts = append(facts, fmt.Sprintf("Merged contexts: %d.", s.MergedContexts))
-	}
-	if s.UnknownInstructions > 0 {
-		facts = append(facts, fmt.Sprintf("Unknown instructions: %d.", s.UnknownInstructions))
-	}
-	if s.Outliving > 0 && r.options.All {
-		facts = append(facts, fmt.Sprintf("Stack objects that can outlive their frame: %d.", s.Outliving))
-	}
+	guards := s.Guards
+	add(s.Closed, "Closed program: outside code touches only what it is handed.")
+	add(!s.Closed, "Open module: outside code may use all that is exported (see --whole-program).")
+	add(len(r.options.Unseen) > 0, "Not analysed, and taken for unseen code: %s.", r.someOf(r.options.Unseen))
+	add(guards.Total > 0, "Guards (places that claim a type): %d proved, %d open, %d wrong.",
+		guards.Proved, guards.Open, guards.Wrong)
+	add(len(s.Allocators) > 0, "Taken for allocators, unless a model says otherwise: %s.", r.someOf(s.Allocators))
+	add(s.IndirectCalls > 0, "Indirect calls: %d, with %.1f typed callees on average.", s.IndirectCalls, s.MeanTypedCallees)
+	add(true, "Removable registrations: %d.", s.Removable)
+	add(s.MergedContexts > 0, "Merged contexts: %d.", s.MergedContexts)
+	add(s.UnknownInstructions > 0, "Unknown instructions: %d.", s.UnknownInstructions)
+	add(s.Outliving > 0 && r.options.All, "Stack objects that can outlive their frame: %d.", s.Outliving)
 	return facts
 }
 
@@ -165,10 +162,11 @@ func (r *Report) fixedSentence() string {
 
 // findingsSentence counts the default findings.
 func (r *Report) findingsSentence() string {
-	one, many := "finding", "findings"
+	one := "finding"
 	if r.findingCounts().Known > 0 {
-		one, many = "new finding", "new findings"
+		one = "new finding"
 	}
+	many := one + "s"
 	switch {
 	case len(r.findings) > 0:
 		return plural(len(r.findings), one, many) + "."

@@ -35,7 +35,8 @@ var inlineNamespaces = strings.NewReplacer("std::__cxx11::", "std::", "std::__1:
 
 // madeUp matches intrinsics, string literals, the constants that locals are initialised from, and
 // the tables of a class.
-var madeUp = regexp.MustCompile(`^(llvm\.|\.str\b|__const\.|_vtable\$|(construction )?vtable for |VTT for |typeinfo (name )?for )`)
+var madeUp = regexp.MustCompile(`^(llvm\.|\.str\b|__const\.|` +
+	`_vtable\$|(construction )?vtable for |VTT for |typeinfo (name )?for )`)
 
 // callee returns the name of the function that a call names, or "".
 func (p *program) callee(call ir.ID) string { return spokenName(p.names.Callee(call)) }

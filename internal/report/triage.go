@@ -59,7 +59,7 @@ func (r *Report) suppress(entries []*entry) {
 	r.findingLines = map[sourceLine]bool{}
 	for _, e := range entries {
 		if e.Label == "" {
-			r.findingLines[r.lineOf(e.Uses[0].remark)] = true
+			r.findingLines[r.lineOf(e.ownPlace())] = true
 		}
 	}
 	var isKnown map[*entry]bool
@@ -71,7 +71,7 @@ func (r *Report) suppress(entries []*entry) {
 		if e.Label != "" && !r.options.All {
 			continue
 		}
-		e.Suppression = r.ignored(e.Uses[0].remark)
+		e.Suppression = r.ignored(e.ownPlace())
 		if e.Suppression == nil && isKnown[e] {
 			e.Suppression = &suppression{By: byBaseline}
 		}

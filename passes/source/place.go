@@ -23,6 +23,9 @@ type Place struct {
 	BitField bool
 
 	record *srctype.Type // the innermost named struct or union around the scalar
+	// guessed is the end of Path from a union on, if several of its members fit the access. The IR
+	// does not tell which the source named.
+	guessed string
 }
 
 // Record returns the name of the innermost named struct or union around the place, or "".
@@ -40,7 +43,12 @@ func (n *Names) Access(id ir.ID) Place {
 	if f == nil {
 		return Place{}
 	}
-	return n.search(f).place(in)
+	p := n.search(f).place(in)
+	if p.guessed != "" {
+		p.Expr = strings.TrimSuffix(p.Expr, p.guessed)
+		p.Path = strings.TrimSuffix(p.Path, p.guessed)
+	}
+	return p
 }
 
 // An access is what the IR itself says about a load or a store.
@@ -142,8 +150,12 @@ func (r region) place(a access) (Place, bool) {
 		Exact:    path.Within == 0 && a.scalar.Matches(path.Scalar),
 		BitField: path.BitField(),
 	}
+	if path.InUnion() {
+		p.guessed = a.guessedEnd(r.typ, r.offset-element*r.typ.Size, path)
+	}
 	if r.isIndexed {
 		p.Path = subscript.ReplaceAllString(p.Path, "[]")
+		p.guessed = subscript.ReplaceAllString(p.guessed, "[]")
 	}
 	for _, part := range path.Parts {
 		if part.Outer.IsRecord() && (p.record == nil || part.Outer.Name() != "") {
@@ -170,6 +182,23 @@ func (a access) pathIn(t *srctype.Type, offset int64) (srctype.Path, bool) {
 		}
 	}
 	return path, false
+}
+
+// guessedEnd returns the end of a path from where another path that fits the access as well parts from it.
+func (a access) guessedEnd(t *srctype.Type, offset int64, path srctype.Path) string {
+	shared := len(path.Parts)
+	for other := range t.Paths(offset) {
+		fits := other.Within == 0 && a.scalar.Matches(other.Scalar) && (a.through == nil || a.follows(other))
+		for i := 0; fits && i < min(shared, len(other.Parts)); i++ {
+			if other.Parts[i] != path.Parts[i] {
+				shared = i
+			}
+		}
+	}
+	if (srctype.Path{Parts: path.Parts[:shared]}).String() == "" {
+		return "" // the union has no name of its own to stand for its members
+	}
+	return srctype.Path{Parts: path.Parts[shared:]}.String()
 }
 
 func (a access) follows(path srctype.Path) bool {
