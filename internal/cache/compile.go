@@ -4,11 +4,8 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 )
@@ -34,7 +31,8 @@ type Compiles struct {
 
 	digests  memo[string]
 	listings memo[[]string]
-	exists   memo[bool]
+	files    memo[bool]
+	dirs     memo[bool]
 	scans    memo[scan]
 }
 
@@ -107,75 +105,6 @@ func digestOf(path string) string {
 		return "unreadable"
 	}
 	return fmt.Sprintf("%x", sha256.Sum256(data))
-}
-
-// reachable returns, in order, each file that an #include of the compile might find today.
-func (c *Compiles) reachable(inputs Inputs) []string {
-	names := includeNames(inputs)
-	dirs := slices.Clone(inputs.SearchDirs)
-	for _, path := range inputs.Files {
-		dir, _ := filepath.Split(path) // #include "x.h" looks beside its own file first
-		dirs = append(dirs, dir)
-	}
-	slices.Sort(dirs)
-
-	found := map[string]bool{}
-	try := func(path string) {
-		if c.exists.get(path, isFile) {
-			found[path] = true
-		}
-	}
-	for name := range names[""] {
-		try(name) // it is absolute
-	}
-	for _, dir := range slices.Compact(dirs) {
-		for _, entry := range c.listings.get(dir, listLowerCase) {
-			for name := range names[entry] {
-				try(dir + "/" + name)
-			}
-		}
-	}
-	return slices.Sorted(maps.Keys(found))
-}
-
-// includeNames returns the names that the compile may have looked for, grouped by their first
-// element in lower case. The compiler does not say how a header was named, so every ending of its
-// path counts: /usr/include/sys/stat.h may have been stat.h or sys/stat.h.
-func includeNames(inputs Inputs) map[string]map[string]bool {
-	names := map[string]map[string]bool{}
-	add := func(name string) {
-		first, _, _ := strings.Cut(strings.ToLower(name), "/")
-		if names[first] == nil {
-			names[first] = map[string]bool{}
-		}
-		names[first][name] = true
-	}
-	for _, name := range inputs.Probed {
-		add(name)
-	}
-	for _, path := range inputs.Files {
-		for i := range len(path) {
-			if path[i] == '/' {
-				add(path[i+1:])
-			}
-		}
-	}
-	return names
-}
-
-// listLowerCase returns the entries of a directory, in lower case for file systems that ignore case.
-func listLowerCase(dir string) []string {
-	entries, _ := os.ReadDir(dir) // a missing directory has none
-	names := []string{".", ".."}
-	for _, entry := range entries {
-		names = append(names, strings.ToLower(entry.Name()))
-	}
-	return names
-}
-
-func isFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && !info.IsDir()
 }
 
 // A memo computes a value once for each path.
