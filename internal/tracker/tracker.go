@@ -5,6 +5,8 @@ package tracker
 import (
 	"bytes"
 	"embed"
+	"fmt"
+	"hash/crc32"
 	"io"
 	"io/fs"
 )
@@ -33,6 +35,9 @@ func WriteRuntime(w io.Writer) error {
 			return err
 		}
 	}
-	_, err = w.Write(bytes.Join(texts, []byte("\n")))
+	source := bytes.Join(texts, []byte("\n"))
+	const version = "#define SHARED_VERSION 0x"
+	stamped := fmt.Appendf(nil, "%s%x", version, crc32.ChecksumIEEE(source))
+	_, err = w.Write(bytes.Replace(source, []byte(version+"0"), stamped, 1))
 	return err
 }

@@ -149,6 +149,9 @@ func (p *Program) atAccess(g guard) guard {
 func (p *Program) accessedElement(g guard) (ir.Value, bool) {
 	f, in := p.m.Instr(g.At)
 	address, t, isAccess := f.Accessed(in)
+	if !p.types.Values(f).Unoptimized {
+		return address, false // the optimiser has merged the steps to an element with those to its member
+	}
 	if !isAccess || g.Type.IsScalar() {
 		return address, isAccess && srctype.ScalarOf(p.m.Type(t)).Matches(g.Type)
 	}

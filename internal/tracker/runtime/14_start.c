@@ -1,7 +1,9 @@
 // Start-up. The runtime starts before any constructor, and each module then announces itself.
 
-// The layout of what the copies of the runtime in one process share. Change it with that layout.
-#define SHARED_VERSION 0x6473612d72740001
+// Only equal copies of the runtime can share a process. dsa puts a checksum of the source here.
+#define SHARED_VERSION 0x0
+
+static const char mixed_versions[] = "parts of this program were built with different versions of dsa: build them again";
 
 static const char no_address_space[] =
     "cannot reserve address space for shadow memory: lift any ulimit -v, and use no sanitizer";
@@ -15,7 +17,7 @@ static const char *map_shadows(void) {
     if (errno != EEXIST || mincore((void *)SHARED_AT, 1, &resident))
       return no_address_space;
     if (shared->version != SHARED_VERSION)
-      return "parts of this program were built with different versions of dsa: build them again";
+      return mixed_versions;
     return NULL;
   }
   if (!map_zeros(CELLS_AT & -page, SHADOWS_END - (CELLS_AT & -page)))
@@ -115,6 +117,8 @@ HOOK void __dsa_begin(u64 module) {
   if (*m->trace_path)
     supervised_trace = m->trace_path;
   start_runtime(0, NULL, environ);
+  if (!start_problem && shared->modules && shared->modules->version != m->version)
+    start_problem = mixed_versions;
   open_trace(m);
   count_start(m);
 
