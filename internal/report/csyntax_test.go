@@ -8,7 +8,10 @@ import (
 	"pgregory.net/rapid"
 )
 
-func isGlobal(name string) bool { return name == "shared" }
+var words = vocabulary{
+	locals:   map[string]bool{"hook": true, "callback": true},
+	isGlobal: func(name string) bool { return name == "shared" },
+}
 
 func TestBlank(t *testing.T) {
 	for _, c := range [][2]string{
@@ -34,14 +37,17 @@ func TestBlankKeepsEveryPosition(t *testing.T) {
 		if !slices.Equal(newSourceText(code).starts, newSourceText(text).starts) || len(code) != len(text) {
 			t.Fatalf("%q became %q", text, code)
 		}
-		withoutVariables(statementAt(code, rapid.IntRange(0, len(code)).Draw(t, "at")), isGlobal)
+		words.shape(statementAt(code, rapid.IntRange(0, len(code)).Draw(t, "at")))
 	})
 }
 
 func TestShapeOfAStatement(t *testing.T) {
 	shape := func(text string) string {
 		tokens := statementAt(blank(text), strings.Index(text, "id"))
-		return strings.Join(withoutVariables(tokens, isGlobal), " ")
+		return strings.Join(words.shape(tokens), " ")
+	}
+	if shape("hook(p->id);") != shape("callback(q->id);") {
+		t.Error("the name of a local that is called is part of the shape")
 	}
 	want := shape("x; sum += f(p->id) * 2; y;")
 	for text, same := range map[string]bool{

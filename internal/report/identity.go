@@ -32,33 +32,46 @@ func (p *program) statementOf(r remark) *statement {
 	line := file.text().line(l.Line)
 	column := min(max(l.Column-1, 0), len(line))
 	tokens := statementAt(file.code(), file.text().starts[l.Line-1]+column)
-	return &statement{Text: digest(tokens...), Shape: digest(withoutVariables(tokens, p.isGlobal)...)}
+	return &statement{Text: digest(tokens...), Shape: digest(p.vocabulary(r.id).shape(tokens)...)}
 }
 
-func (p *program) isGlobal(name string) bool {
-	id, ok := p.names.Module().Lookup(name)
-	return ok && p.names.Module().Globals[id].Kind == ir.Variable
+// A vocabulary tells what the names in one function stand for, as far as that is known. Debug info
+// lacks the variables that the optimiser removed.
+type vocabulary struct {
+	locals   map[string]bool
+	isGlobal func(name string) bool
 }
 
-// withoutVariables blanks each word that could be a local variable. What stays are the numbers, the
+func (p *program) vocabulary(at ir.ID) vocabulary {
+	m := p.names.Module()
+	v := vocabulary{locals: map[string]bool{}}
+	v.isGlobal = func(name string) bool {
+		id, ok := m.Lookup(name)
+		return ok && m.Globals[id].Kind == ir.Variable
+	}
+	if f, _ := m.Instr(at); f != nil {
+		for _, variable := range m.Variables(f) {
+			v.locals[variable.Name] = true
+		}
+	}
+	return v
+}
+
+// shape blanks each word that could be a local variable. What stays are the numbers, the
 // operators, and the names of globals, members and called functions: "sum += p->id * 2" and
 // "total += r->id * 2" both become "_ += _->id * 2".
-func withoutVariables(tokens []string, isGlobal func(string) bool) []string {
+func (v vocabulary) shape(tokens []string) []string {
 	shape := slices.Clone(tokens)
 	for i, token := range tokens {
 		isName := isWordByte(token[0]) && !isDigit(token[0])
 		isMember := i > 0 && (tokens[i-1] == "." || tokens[i-1] == "->")
-		// In "Reader in(file)", a type stands before the name, and so it is declared and not called.
-		isCalled := i+1 < len(tokens) && tokens[i+1] == "(" && !followsType(tokens, i)
-		if isName && !isMember && !isCalled && !isGlobal(token) {
+		isCalled := i+1 < len(tokens) && tokens[i+1] == "("
+		mayBeLocal := v.locals[token] || !isCalled && !v.isGlobal(token)
+		if isName && !isMember && mayBeLocal {
 			shape[i] = "_"
 		}
 	}
 	return shape
-}
-
-func followsType(tokens []string, i int) bool {
-	return i > 0 && isWordByte(tokens[i-1][0]) && tokens[i-1] != "return" && tokens[i-1] != "else"
 }
 
 // addFingerprints gives each entry a name that has no line numbers in it. Entries that would share
