@@ -73,7 +73,8 @@ func TestSplitTellsTheRelease(t *testing.T) {
 
 func TestObjectHasSymbolsAndBitcode(t *testing.T) {
 	module := []byte("any bytes")
-	object := bitcode.Object(module, []bitcode.Symbol{{Name: "f", Flags: bitcode.Code}, {Name: "g", Flags: bitcode.Undefined}})
+	declared := []bitcode.Symbol{{Name: "f", Flags: bitcode.Code}, {Name: "g", Flags: bitcode.Undefined}}
+	object := bitcode.Object(module, declared, nil)
 	frames, err := bitcode.Pending(object)
 	if err != nil || len(frames) != 1 || !bytes.Equal(frames[0].Data, module) {
 		t.Fatalf("got %v, %v", frames, err)
@@ -103,7 +104,7 @@ func TestDamagedFiles(t *testing.T) {
 	if err != nil || len(members) != 1 || members[0].Name != "name.bc" || !bytes.Equal(members[0].Data, module) {
 		t.Fatalf("got %d members, %v", len(members), err)
 	}
-	files := [][]byte{module, archive, bitcode.Object(module, nil)}
+	files := [][]byte{module, archive, bitcode.Object(module, nil, nil)}
 	rapid.Check(t, func(t *rapid.T) {
 		data := slices.Clone(rapid.SampledFrom(files).Draw(t, "file"))
 		for range rapid.IntRange(0, 4).Draw(t, "changes") {

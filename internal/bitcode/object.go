@@ -26,7 +26,9 @@ const (
 //
 // A bare bitcode file would do for the linker. But builds also give objects to ar, ranlib and nm,
 // which read bitcode only with a plug-in, and only if their LLVM is not older than the compiler's.
-func Object(module []byte, symbols []Symbol) []byte {
+//
+// preview may be the module's machine code. It is never linked, but a search of the file finds its data.
+func Object(module []byte, symbols []Symbol, preview []byte) []byte {
 	w := objectWriter{names: []byte{0}}
 
 	trap := elf.Sym64{
@@ -51,6 +53,7 @@ func Object(module []byte, symbols []Symbol) []byte {
 	w.add(".rela.init_array", tableHeader(relocations, useOfTrap, symbolsIndex, trapIndex), encode(useOfTrap))
 	w.add(".note.GNU-stack", header(elf.SHT_PROGBITS, 0), nil)
 	w.add(objectSection, header(elf.SHT_PROGBITS, 0), Frame{Data: module}.Encode())
+	w.add(".dsa.preview", header(elf.SHT_PROGBITS, 0), preview)
 	w.contents[namesIndex] = w.names
 	return w.file()
 }

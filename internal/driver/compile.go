@@ -1,11 +1,15 @@
 package driver
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/dsa-analysis/dsa/internal/bitcode"
@@ -29,39 +33,31 @@ func (c *command) bitcodeFlags() []string {
 
 // compile runs a command with -c.
 func (c *command) compile(ctx context.Context) error {
+	if c.args.Output() == os.DevNull { // a probe, which only wants to know whether clang succeeds
+		return c.runUnchanged(ctx)
+	}
 	if err := tool.Attached(ctx, c.Clang, c.clangWords(c.bitcodeFlags()...)...).Run(); err != nil {
 		return err
 	}
-	for _, path := range c.objects() {
-		if err := wrap(path); err != nil {
-			return fmt.Errorf("cannot make the object %s: %w", path, err)
+	for _, arg := range c.args {
+		if !arg.IsOperand() || filepath.Ext(arg[0]) == ".o" {
+			continue
+		}
+		name := filepath.Base(arg[0])
+		object := cmp.Or(c.args.Output(), strings.TrimSuffix(name, filepath.Ext(name))+".o")
+		if !bitcode.Is(startOf(object)) { // it is assembled, a precompiled header, or standard output
+			continue
+		}
+		if err := c.wrap(ctx, arg[0], object); err != nil {
+			return errors.Join(fmt.Errorf("cannot compile %s: %w", arg[0], err), os.Remove(object))
 		}
 	}
 	return nil
 }
 
-// objects returns the files that a command with -c may have written.
-func (c *command) objects() []string {
-	if output := c.args.Output(); output != "" {
-		return []string{output}
-	}
-	var objects []string
-	for _, arg := range c.args {
-		if arg.IsOperand() && filepath.Ext(arg[0]) != ".o" {
-			name := filepath.Base(arg[0])
-			objects = append(objects, strings.TrimSuffix(name, filepath.Ext(name))+".o")
-		}
-	}
-	return objects
-}
-
-// wrap turns a file of bitcode into an object that every ar and nm can read. It leaves any other
-// file alone, such as an assembled object, a precompiled header or /dev/null.
-func wrap(path string) error {
-	if !bitcode.Is(startOf(path)) {
-		return nil
-	}
-	module, err := os.ReadFile(path)
+// wrap turns the bitcode of a source into an object that every ar and nm can read.
+func (c *command) wrap(ctx context.Context, source, object string) error {
+	module, err := os.ReadFile(object)
 	if err != nil {
 		return err
 	}
@@ -69,10 +65,37 @@ func wrap(path string) error {
 	if err != nil {
 		return err
 	}
-	return outfile.Write(path, func(w io.Writer) error {
-		_, err := w.Write(bitcode.Object(module, symbols))
+	var preview string
+	if mayProbeMachineCode(source, module, symbols) {
+		flags := []string{requestOf(c.args).level, "-w", "-fno-crash-diagnostics", "-c", "-x", "ir", tool.Operand(object), "-o", "-"}
+		preview, err = tool.Output(tool.Command(ctx, c.Clang, append(c.targetFlags(), flags...)...))
+		if err != nil {
+			return err
+		}
+	}
+	return outfile.Write(object, func(w io.Writer) error {
+		_, err := w.Write(bitcode.Object(module, symbols, []byte(preview)))
 		return err
 	})
+}
+
+// largestProbe is the size of bitcode above which a file is taken for real code.
+const largestProbe = 32 << 10
+
+// mayProbeMachineCode reports whether a compile may ask what only the code generator can answer.
+// Some probes try whether inline assembly is valid. Others define a variable, and search the object for its bytes.
+func mayProbeMachineCode(source string, module []byte, symbols []bitcode.Symbol) bool {
+	if len(module) > largestProbe {
+		return false
+	}
+	definesCode := slices.ContainsFunc(symbols, func(s bitcode.Symbol) bool {
+		return s.Flags&bitcode.Code != 0 && s.Flags&bitcode.Undefined == 0
+	})
+	if !definesCode || startOf(source) == nil { // standard input cannot be read again
+		return true
+	}
+	text, err := os.ReadFile(source)
+	return err == nil && regexp.MustCompile(`\b(__)?asm(__)?\b`).Match(text)
 }
 
 // llvm runs a program of the LLVM that clang belongs to, and returns its output.

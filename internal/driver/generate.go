@@ -124,8 +124,8 @@ func inclusionOf(path string) string {
 }
 
 // targetFlags returns the build's flags that say what machine and system it is for.
-func (l *link) targetFlags() []string {
-	return l.args.Matching(
+func (c *command) targetFlags() []string {
+	return c.args.Matching(
 		"-target", "--target=*", "--sysroot*", "--gcc-*", "-m32", "-m64", "-mx32", "-mabi=*", "-mfloat-abi=*",
 	).Words()
 }

@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -84,9 +83,7 @@ func (l *link) run(ctx context.Context) error {
 	return nil
 }
 
-func (l *link) output() string {
-	return cmp.Or(l.linkerArgs.Last("--output"), l.args.Output(), "a.out")
-}
+func (l *link) output() string { return l.linkerArgs.Output() }
 
 func (l *link) isShared() bool { return l.linkerArgs.Has("-shared", "--shared", "-Bshareable") }
 
