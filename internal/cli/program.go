@@ -25,9 +25,6 @@ type program struct {
 	wholeProgram bool
 	open         bool
 
-	// linked says that the inputs are all of a program, even if they are one file. A command that
-	// builds the program sets it.
-	linked bool
 	// known is what reading the inputs showed about the rest of the program. It has no text.
 	known input.Program
 }
@@ -142,7 +139,7 @@ func (p *program) options() (analysis.Options, error) {
 // solve analyses m, for a command that needs the module first or changes the options.
 func (p *program) solve(ctx context.Context, m *ir.Module, opts analysis.Options) (*analysis.Result, error) {
 	defer p.app.phase("analysis")()
-	opts.Linked = opts.Linked || p.linked || p.known.Linked
+	opts.Linked = opts.Linked || p.known.Linked
 	opts.Open = opts.Open || p.isOpen()
 	return analysis.Analyze(ctx, m, opts)
 }
