@@ -43,6 +43,10 @@ type Options struct {
 	Limits   *Limits         // nil for DefaultLimits()
 	Logger   *zerolog.Logger // gets {"phase": NAME, "ms": TIME} at debug level; nil for silence
 
+	// PrepareGuards says that guards or typed callees will be asked for. Their work then starts on the
+	// cores that the analysis leaves idle. It changes no answer.
+	PrepareGuards bool
+
 	// Progress, if set, is called as a phase goes on, by one goroutine at a time.
 	Progress func(phase string, done, total int)
 }
@@ -73,12 +77,17 @@ func Analyze(ctx context.Context, m *ir.Module, options Options) (*Result, error
 	}
 	finished("lower")
 
-	solution, err := solve.Solve(ctx, program, solve.Options{Limits: limits, Progress: options.Progress, Finished: finished})
+	result := newResult(program)
+	solving := solve.Options{Limits: limits, Progress: options.Progress, Finished: finished}
+	if options.PrepareGuards {
+		solving.CoresIdle = func() { go result.flow().Index() }
+	}
+	solution, err := solve.Solve(ctx, program, solving)
 	if err != nil {
 		return nil, err
 	}
 
-	result := newResult(solution)
+	result.fill(solution)
 	finished("verdicts")
 	return result, ctx.Err()
 }

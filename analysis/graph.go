@@ -118,4 +118,3 @@ func (g *Graph) Directed() graph.Directed {
 	}
 	return digraph.New(nodes, edges)
 }
-

@@ -28,18 +28,17 @@ type Result struct {
 	sets     objectSets
 }
 
-func newResult(solution *solve.Solution) *Result {
-	r := &Result{
-		module:   solution.Program.Module,
-		program:  solution.Program,
-		solution: solution,
-		statuses: newStatusTable(solution),
-		sets:     newObjectSets(),
-	}
+// newResult returns a result that is still to be filled.
+func newResult(program *lower.Program) *Result {
+	return &Result{module: program.Module, program: program, sets: newObjectSets()}
+}
+
+func (r *Result) fill(solution *solve.Solution) {
+	r.solution = solution
+	r.statuses = newStatusTable(solution)
 	r.findCalls()
 	r.judge()
 	r.listConflicts()
-	return r
 }
 
 // Module returns what was analysed.

@@ -3,16 +3,18 @@ package ir
 import (
 	"reflect"
 	"sync"
+
+	"github.com/dsa-analysis/dsa/internal/memo"
 )
 
 // A debugCache holds what has been read of a module's metadata.
 type debugCache struct {
-	types     memo[*DebugType]
-	variables memo[*DebugVar]
-	scopes    memo[*Position]
-	casts     memo[[]*DebugType] // by compile unit
-	tags      memo[*TBAATag]
-	tbaaTypes memo[*TBAAType]
+	types     memo.Map[MD, *DebugType]
+	variables memo.Map[MD, *DebugVar]
+	scopes    memo.Map[MD, *Position]
+	casts     memo.Map[MD, []*DebugType] // by compile unit
+	tags      memo.Map[MD, *TBAATag]
+	tbaaTypes memo.Map[MD, *TBAAType]
 	derived   sync.Map // for each Go type T, a func() T
 }
 
@@ -25,18 +27,6 @@ func Derived[T any](m *Module, build func() T) T {
 		get, _ = m.debug.derived.LoadOrStore(key, sync.OnceValue(build))
 	}
 	return get.(func() T)()
-}
-
-// A memo remembers what was made of each node. It may be used from many goroutines.
-type memo[V any] struct{ values sync.Map }
-
-// get returns the same value for each call with one node, even if several run read at once.
-func (c *memo[V]) get(md MD, read func(MD) V) V {
-	v, ok := c.values.Load(md)
-	if !ok {
-		v, _ = c.values.LoadOrStore(md, read(md))
-	}
-	return v.(V)
 }
 
 // A debugNode holds the fields of a specialised node, such as !DILocation(...), that this package uses.

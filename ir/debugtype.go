@@ -165,7 +165,7 @@ func (m *Module) debugTypeWithin(md MD, depth int) *DebugType {
 	if md == 0 || depth < 0 {
 		return nil
 	}
-	return m.debug.types.get(md, func(md MD) *DebugType {
+	return m.debug.types.Get(md, func(md MD) *DebugType {
 		n := m.debugNode(md)
 		if definition := m.definitionOf(&n); definition != 0 {
 			return m.debugTypeWithin(definition, depth-1)

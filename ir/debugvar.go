@@ -73,7 +73,7 @@ func (m *Module) globalVariable(attachment MD) (variable MD, plain bool) {
 }
 
 func (m *Module) variable(md MD) *DebugVar {
-	return m.debug.variables.get(md, func(md MD) *DebugVar {
+	return m.debug.variables.Get(md, func(md MD) *DebugVar {
 		n := m.debugNode(md)
 		return &DebugVar{Name: n.name, Type: m.debugType(n.typ), Line: n.line, Arg: n.arg, module: m, node: md, scope: n.scope}
 	})
@@ -103,7 +103,7 @@ func (m *Module) FunctionType(id ID) *DebugType {
 // CastTypes returns the types that the compile unit of f lists apart from its variables, among them
 // those that it casts to. Some may be nil. The caller must not change the slice.
 func (m *Module) CastTypes(f *Function) []*DebugType {
-	return m.debug.casts.get(m.debugNode(m.Globals[f.ID].Dbg).unit, func(unit MD) []*DebugType {
+	return m.debug.casts.Get(m.debugNode(m.Globals[f.ID].Dbg).unit, func(unit MD) []*DebugType {
 		return m.debugTypes(m.debugNode(unit).elements)
 	})
 }

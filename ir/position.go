@@ -45,7 +45,7 @@ func (m *Module) location(md MD, depth int) (Position, bool) {
 // scope returns the file, line and function of a subprogram, a lexical block or a variable. It looks
 // at no more than depth of the scopes around it.
 func (m *Module) scope(md MD, depth int) *Position {
-	return m.debug.scopes.get(md, func(md MD) *Position {
+	return m.debug.scopes.Get(md, func(md MD) *Position {
 		n := m.debugNode(md)
 		p := new(Position)
 		if n.kind == "DISubprogram" {

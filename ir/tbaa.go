@@ -14,7 +14,7 @@ func (m *Module) TBAA(md MD) (TBAATag, bool) {
 	if md == 0 {
 		return TBAATag{}, false
 	}
-	tag := m.debug.tags.get(md, m.readTag)
+	tag := m.debug.tags.Get(md, m.readTag)
 	if tag == nil {
 		return TBAATag{}, false
 	}
@@ -76,7 +76,7 @@ type TBAAMember struct {
 // TBAAType reads !{name, (member, offset)...}, or in the newest format !{parent, size, name,
 // (member, offset, size)...}. The caller must not change the result.
 func (m *Module) TBAAType(md MD) *TBAAType {
-	return m.debug.tbaaTypes.get(md, func(md MD) *TBAAType {
+	return m.debug.tbaaTypes.Get(md, func(md MD) *TBAAType {
 		t := &TBAAType{}
 		fields := m.tuple(md)
 		step := 2

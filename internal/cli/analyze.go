@@ -24,6 +24,7 @@ in the baseline, in a file that --ignore matches, or on or below a comment with 
   dsa analyze -p build --baseline known.json --fail-on unsafe -o dsa.sarif`,
 	}
 	program := a.programFlags(cmd)
+	program.needsGuards = true
 	findings := a.addFindingFlags(cmd, outputFlag(cmd),
 		"exit with status 1 on a finding that has no label and is not suppressed; unknown: on an unknown verdict too", "unknown")
 	objects := cmd.Flags().Bool("objects", false, "in text, list every object with its verdict")

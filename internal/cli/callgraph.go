@@ -20,6 +20,7 @@ and grey if nothing reaches it. SVG needs Graphviz.`,
   dsa callgraph prog.ll --format json`,
 	}
 	p := a.programFlags(cmd)
+	p.needsGuards = true
 	out := pictureFlags(cmd, "cut it down with -f, --depth and --defined")
 	function := cmd.Flags().StringP("function", "f", "", "draw only the callers and callees of `FUNCTION`")
 	depth := cmd.Flags().Uint16("depth", 2, "with -f, follow up to `N` calls in each direction")

@@ -21,6 +21,7 @@ callees, and each guard with its status.`,
 	}
 	p := a.programFlags(cmd)
 	out := outputFlag(cmd)
+	p.needsGuards = true
 	var options export.Options
 	cmd.Flags().BoolVar(&options.ShareCallees, "share-callees", false, "write each set of callees once, and its id in each call")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -25,6 +25,8 @@ type program struct {
 	wholeProgram bool
 	open         bool
 
+	// needsGuards says that the command will ask for guards or typed callees.
+	needsGuards bool
 	// known is what reading the inputs showed about the rest of the program. It has no text.
 	known input.Program
 }
@@ -141,6 +143,7 @@ func (p *program) solve(ctx context.Context, m *ir.Module, opts analysis.Options
 	defer p.app.phase("analysis")()
 	opts.Linked = opts.Linked || p.known.Linked
 	opts.Open = opts.Open || p.isOpen()
+	opts.PrepareGuards = p.needsGuards
 	return analysis.Analyze(ctx, m, opts)
 }
 

@@ -11,7 +11,7 @@ import (
 // OfIR returns the coarse type that has the layout of a type of the IR. [Table.Record] finds the
 // source type of a struct.
 func (tb *Table) OfIR(id ir.TypeID) *Type {
-	return cached(&tb.ofIR, id, func() *Type { return tb.convertIR(id) })
+	return tb.ofIR.Get(id, tb.convertIR)
 }
 
 var (
@@ -98,14 +98,24 @@ func RecordName(t *ir.Type) string {
 // Tagged returns the type through which the front end made an access, and the offset of the access
 // in it, from a TBAA tag such as [ir.Instr.TBAA]. The type is nil if the tag allows any.
 func (tb *Table) Tagged(md ir.MD) (t *Type, offset int64) {
+	place := tb.tagged.Get(md, tb.readTag)
+	return place.in, place.offset
+}
+
+type taggedPlace struct {
+	in     *Type
+	offset int64
+}
+
+func (tb *Table) readTag(md ir.MD) taggedPlace {
 	tag, ok := tb.m.TBAA(md)
 	switch {
 	case !ok:
-		return nil, 0
+		return taggedPlace{}
 	case tag.Struct == 0:
-		return tb.taggedScalar(tag.Access), 0
+		return taggedPlace{in: tb.taggedScalar(tag.Access)}
 	default:
-		return tb.taggedStruct(tag.Struct, maxDepth), tag.Offset
+		return taggedPlace{tb.taggedStruct(tag.Struct, maxDepth), tag.Offset}
 	}
 }
 

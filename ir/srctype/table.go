@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/dsa-analysis/dsa/internal/memo"
 	"github.com/dsa-analysis/dsa/ir"
 )
 
@@ -17,7 +18,8 @@ type Table struct {
 
 	types    sync.Map // identity to *Type
 	ofDebug  sync.Map // *ir.DebugType to *Type
-	ofIR     sync.Map // ir.TypeID to *Type
+	ofIR     memo.Map[ir.TypeID, *Type]
+	tagged   memo.Map[ir.MD, taggedPlace]
 	ofTBAA   sync.Map // ir.MD to *Type
 	shapes   sync.Map // shapeQuestion to bool
 	records  sync.Map // recordQuestion to *Type

@@ -105,8 +105,16 @@ func newValues(tb *Table, f *ir.Function) *Values {
 	if vs.Unoptimized {
 		vs.findParams()
 	}
+	isPointer := func(i int) bool { return tb.m.Type(f.Instrs[i].Type).Kind == ir.TypePointer }
+	pointers := 0
 	for i := range f.Instrs {
-		if tb.m.Type(f.Instrs[i].Type).Kind == ir.TypePointer {
+		if isPointer(i) {
+			pointers++
+		}
+	}
+	vs.views = slices.Grow(vs.views, pointers)
+	for i := range f.Instrs {
+		if isPointer(i) {
 			vs.instr(int32(i), maxDepth)
 		}
 	}

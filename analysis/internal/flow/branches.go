@@ -148,7 +148,7 @@ func (q *testQuery) run() relation {
 		found := q.branch(above)
 		switch {
 		case found == unrelated:
-		case !fn.canAvoid(above, block):
+		case !fn.isAvoidable(block):
 			q.bypassed = q.bypassed || q.identity
 		case found == direct:
 			return direct
@@ -157,6 +157,12 @@ func (q *testQuery) run() relation {
 		}
 	}
 	return closest
+}
+
+// isAvoidable is canAvoid for a block and the branch that dominates it.
+func (fn *function) isAvoidable(block int32) bool {
+	branch := fn.cfg().Dominator(block)
+	return *remember(&fn.avoidable[block], func() *bool { return new(fn.canAvoid(branch, block)) })
 }
 
 // canAvoid reports whether a path from a branch leaves the function, or comes round again, without

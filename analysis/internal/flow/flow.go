@@ -46,16 +46,18 @@ type Graph interface {
 // A Flow holds the guards and typed callees of a module. Each phase runs when it is first needed.
 // A Flow may be used from many goroutines.
 type Flow struct {
+	indexed     func() *program
 	withCallees func() *program
 	withClaims  func() *program
 	guards      func() []Guard
 }
 
-// New returns the flow of a module whose graphs are solved.
+// New returns the flow of a module. Its graphs must be solved before any method but [Flow.Index] is called.
 func New(m *ir.Module, models *model.Table, graph Graph) *Flow {
 	f := &Flow{}
+	f.indexed = sync.OnceValue(func() *program { return newProgram(m, models, graph) })
 	f.withCallees = sync.OnceValue(func() *program {
-		p := newProgram(m, models, graph)
+		p := f.indexed()
 		p.findCallees()
 		return p
 	})
@@ -71,6 +73,9 @@ func New(m *ir.Module, models *model.Table, graph Graph) *Flow {
 	f.guards = sync.OnceValue(func() []Guard { return f.withClaims().decide() })
 	return f
 }
+
+// Index runs the first phase ahead of the others. It asks nothing of the graph.
+func (f *Flow) Index() { f.indexed() }
 
 // Guards returns all guards, in the order of their instructions.
 func (f *Flow) Guards() []Guard { return f.guards() }
@@ -168,7 +173,11 @@ func (p *program) decide() []Guard {
 			c.decide()
 		}
 	})
-	var guards []Guard
+	count := 0
+	for _, fn := range p.functions {
+		count += len(fn.claims)
+	}
+	guards := make([]Guard, 0, count)
 	for _, fn := range p.functions {
 		for _, c := range fn.claims {
 			guard := c.Guard

@@ -20,10 +20,12 @@ type function struct {
 	p      *program
 	values *srctype.Values
 
-	cfgOnce sync.Once
-	graph   *ir.CFG
+	cfgOnce   sync.Once
+	graph     *ir.CFG
+	avoidable []atomic.Pointer[bool] // by block, made on demand: see isAvoidable
 	variables
 	derivations []atomic.Pointer[derivation] // by instruction, made on demand
+	spellings   []atomic.Pointer[spelled]    // likewise
 	firstUser   []int32                      // by instruction: the first one that uses its result, or 0
 
 	calls      []*call  // in order; the callbacks of a library call follow it
@@ -44,7 +46,10 @@ type function struct {
 }
 
 func (fn *function) cfg() *ir.CFG {
-	fn.cfgOnce.Do(func() { fn.graph = ir.NewCFG(fn.Function) })
+	fn.cfgOnce.Do(func() {
+		fn.graph = ir.NewCFG(fn.Function)
+		fn.avoidable = make([]atomic.Pointer[bool], len(fn.Blocks))
+	})
 	return fn.graph
 }
 
@@ -132,6 +137,7 @@ func (fn *function) index() {
 		}
 	}
 	fn.derivations = make([]atomic.Pointer[derivation], len(fn.Instrs))
+	fn.spellings = make([]atomic.Pointer[spelled], len(fn.Instrs))
 	fn.findDefinitions()
 	for i := range int32(len(fn.Instrs)) {
 		if fn.Instrs[i].Op.IsCall() {
@@ -145,4 +151,15 @@ func (fn *function) index() {
 		}
 		fn.indexMemory(i)
 	}
+}
+
+// remember returns what a slot points to, and fills it first if it is empty. Goroutines that fill it
+// at once compute equal values, so it does not matter whose is kept.
+func remember[T any](slot *atomic.Pointer[T], compute func() *T) *T {
+	value := slot.Load()
+	if value == nil {
+		value = compute()
+		slot.Store(value)
+	}
+	return value
 }

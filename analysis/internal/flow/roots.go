@@ -44,13 +44,7 @@ func (fn *function) derivationOf(v ir.Value) *derivation {
 	if v.Kind != ir.InstrValue {
 		return fn.derive(v, nil)
 	}
-	cached := &fn.derivations[v.N]
-	d := cached.Load()
-	if d == nil {
-		d = fn.derive(v, nil)
-		cached.Store(d)
-	}
-	return d
+	return remember(&fn.derivations[v.N], func() *derivation { return fn.derive(v, nil) })
 }
 
 // rootsUntil also takes a value with a declared type for a root if stop says so.
@@ -244,7 +238,23 @@ type spelling struct {
 var spellingSeed = maphash.MakeSeed()
 
 // spell returns the spelling of a pointer, and the value at its base.
-func (fn *function) spell(v ir.Value) (spelling, ir.Value) { return fn.spellWithin(v, 4) }
+func (fn *function) spell(v ir.Value) (spelling, ir.Value) {
+	const depth = 4 // of the loads that are looked through
+	if v.Kind != ir.InstrValue {
+		return fn.spellWithin(v, depth)
+	}
+	known := remember(&fn.spellings[v.N], func() *spelled {
+		s, base := fn.spellWithin(v, depth)
+		return &spelled{s, base}
+	})
+	return known.spelling, known.base
+}
+
+// spelled is the answer of spell.
+type spelled struct {
+	spelling spelling
+	base     ir.Value
+}
 
 func (fn *function) spellWithin(v ir.Value, depth int) (s spelling, base ir.Value) {
 	for range maxChain {

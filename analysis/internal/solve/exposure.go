@@ -13,7 +13,9 @@ import (
 // Nearly all large programs fail the cheap test before it, and are solved only once.
 
 // ignores reports whether an operation exposes nothing in this solution.
-func (s *Solution) ignores(op *lower.Op) bool { return s.assumesNoForgery && op.Traits&lower.Digits != 0 }
+func (s *Solution) ignores(op *lower.Op) bool {
+	return s.assumesNoForgery && op.Traits&lower.Digits != 0
+}
 
 // mayForgeNothing reports whether some pointer escapes, and exposure is the only cause that shows.
 func (s *Solution) mayForgeNothing() bool {

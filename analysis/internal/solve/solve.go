@@ -16,6 +16,9 @@ type Options struct {
 	Limits   Limits
 	Progress func(phase string, done, total int) // may be nil; one goroutine calls it at a time
 	Finished func(phase string)
+
+	// CoresIdle, if set, is called when a long phase begins that uses only one core.
+	CoresIdle func()
 }
 
 // A Solution is the graphs of a program. Nothing changes it once it is made.
@@ -104,6 +107,9 @@ func (s *Solution) runPhases(ctx context.Context) error {
 	}
 	options.Finished("bottom-up")
 
+	if s.options.CoresIdle != nil {
+		s.options.CoresIdle()
+	}
 	if err := s.link(ctx); err != nil {
 		return err
 	}
