@@ -91,7 +91,7 @@ func (r *runner) main(cmd *cobra.Command, args []string) error {
 	}
 
 	names := source.New(run.result.Module())
-	failed, err := r.findings.write(report.OfRun(names, run.report(names), options))
+	failed, err := r.findings.write(report.OfRun(names, run.report(), options))
 	if err != nil {
 		return err
 	}
@@ -254,7 +254,7 @@ func endingOf(outcome *instrument.Outcome) *report.Ending {
 	return ending
 }
 
-func (run *checkedRun) report(names *source.Names) report.Run {
+func (run *checkedRun) report() report.Run {
 	r := report.Run{
 		Stacks:          map[*typesafety.Finding][]string{},
 		Counts:          savingCounts(run.savings),

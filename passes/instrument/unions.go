@@ -180,16 +180,15 @@ func (p *Program) trackUnions(u *unionPlan) {
 	var writes []analysis.UnionWrite
 	throughMember := map[ir.ID]bool{}
 	for _, w := range p.r.UnionWrites() {
-		f, in := p.m.Instr(w.At)
-		// Of those that get a member's address, only a constructor is sure to write it.
-		mayNotWrite := w.Lent && (!in.Op.IsCall() || !p.isConstructor(f, in))
-		if mayNotWrite || p.zeroes(f, in, w.Union) {
-			w.Member = -1
+		if !u.tracked[w.Union] && !p.isTrackable(w.Union) {
+			continue
 		}
+		throughMember[w.At] = throughMember[w.At] || !w.Lent
+		f, _ := p.m.Instr(w.At)
+		write, switches := p.effectOf(w)
 		needed := u.tracked[w.Union] && u.holders.meets(u.targetsOf(w)) && p.editor.CanName(f, w.Pointer)
-		if (u.tracked[w.Union] || p.isTrackable(w.Union)) && p.savings.Updates.keep(needed) {
-			writes = append(writes, w)
-			throughMember[w.At] = throughMember[w.At] || !w.Lent
+		if switches && p.savings.Updates.keep(needed) {
+			writes = append(writes, write)
 		}
 	}
 	if len(u.tracked) == 0 {
@@ -213,6 +212,48 @@ func (p *Program) trackUnions(u *unionPlan) {
 			p.descriptor.setMember(c, c.Address(w.Pointer, w.Offset), alignmentOf(w.Union), writer)
 		})
 	}
+}
+
+// effectOf returns a write with the members that the union may hold after it. It reports false if the
+// write leaves the member as it is.
+func (p *Program) effectOf(w analysis.UnionWrite) (analysis.UnionWrite, bool) {
+	f, in := p.m.Instr(w.At)
+	// Of those that get a member's address, only a constructor is sure to write it.
+	mayNotWrite := w.Lent && (!in.Op.IsCall() || !p.isConstructor(f, in))
+	if mayNotWrite || p.zeroes(f, in, w.Union) {
+		w.Member = -1
+	}
+	if w.Member < 0 || w.Lent {
+		return w, true
+	}
+
+	// Members may share a field, and all may share a header, which any of them can be written through.
+	members := w.Union.Members()
+	written := fieldAt(members[w.Member], -w.Offset)
+	sharing := 0
+	isHeader := true
+	for i, m := range members {
+		switch {
+		case written.Name != "" && fieldAt(m, -w.Offset) == written:
+			w.Members |= 1 << i
+			sharing++
+		case !m.Type.Innermost().IsByte(): // an array of bytes only pads the union
+			isHeader = false
+		}
+	}
+	return w, !isHeader || sharing < 2
+}
+
+// fieldAt returns the name and the type of the innermost field of a union's member at an offset.
+func fieldAt(m srctype.Member, offset int64) srctype.Member {
+	path := m.Type.At(offset, srctype.Scalar{})
+	if inner := path.Member(); inner != nil {
+		m = *inner
+	}
+	if path.Scalar == nil {
+		return srctype.Member{}
+	}
+	return srctype.Member{Name: m.Name, Type: path.Scalar}
 }
 
 // zeroes reports whether an instruction clears a whole union. That is how C code sets each of its

@@ -160,6 +160,8 @@ static u64 print_frames(u64 number, const char *file, const struct frame *frames
         print_frame(number++, "", file, frames[done - 1].offset);
       else
         print_frame(number++, description, no_line ? file : NULL, frames[done - 1].offset);
+      if (!strncmp(description, "main ", strlen("main ")))
+        _exit(0); // the rest is the C library's start-up
     }
     close(ends[0]);
   }

@@ -63,6 +63,25 @@ static void right(void) {
   sink = get_small(&s);
 }
 
+/* The members share a header, which is written through any of them. */
+union node {
+  struct { enum kind kind; int flags; } base;
+  struct { enum kind kind; int flags; long number; } leaf;
+  struct { enum kind kind; int flags; union node *left, *right; } pair;
+};
+static long weigh(const union node *n) {
+  if (n->base.kind == NUMBER) return n->leaf.number;
+  return n->base.kind == TEXT && n->pair.right;
+}
+static void shared_header(void) {
+  union node *n = calloc(2, sizeof *n);
+  n[0].base.kind = TEXT;
+  n[1].base.kind = NUMBER;
+  n[1].leaf.number = 1;
+  n[1].base.flags = 1;
+  sink = weigh(n) + weigh(n + 1);
+}
+
 static long untested(const struct value *v) {
   return v->as.number; // inactive-member
 }
@@ -84,6 +103,7 @@ static long of_constant(const struct value *v) {
 int main(int argc, char **argv) {
   sink = get(constants) + get(constants + 1) + of_constant(constants + argc);
   right();
+  shared_header();
   struct value v, *copy = malloc(sizeof v);
   set_real(&v, 1);
   *copy = v;
