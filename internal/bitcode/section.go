@@ -20,7 +20,7 @@ const (
 // A Frame is a bitcode file in a section.
 type Frame struct {
 	Data []byte
-	// Whole says that this is a whole program: no other code that was linked uses its symbols.
+	// Whole says that the frames of the file are a whole program: no other code in it uses their symbols.
 	Whole bool
 }
 

@@ -24,7 +24,8 @@ type generated struct {
 }
 
 // generate analyses a module, adds its checks, and compiles it as the build asked.
-func (l *link) generate(ctx context.Context, module bitcode.Member, isWhole wholeTest) (generated, error) {
+// isProgram says that it is the result of [link.program], and not one of the separate files.
+func (l *link) generate(ctx context.Context, module bitcode.Member, isProgram bool) (generated, error) {
 	l.Logger.Debug().Str("module", module.Name).Msg("generating code")
 	text, err := l.disassemble(ctx, module.Data)
 	if err != nil {
@@ -45,7 +46,7 @@ func (l *link) generate(ctx context.Context, module bitcode.Member, isWhole whol
 	if err != nil {
 		return generated{}, err
 	}
-	whole := l.isExecutable() && isWhole(m)
+	whole := isProgram && l.isWhole(m)
 
 	var result generated
 	text, err = l.addChecks(ctx, m, whole, &result)
@@ -55,7 +56,9 @@ func (l *link) generate(ctx context.Context, module bitcode.Member, isWhole whol
 	if !request.debug {
 		text = withoutVariables(text)
 	}
-	frame, err := l.writeFile("frame", bitcode.Frame{Data: module.Data, Whole: whole}.Encode())
+	// The linker's word on the merged module says nothing of who uses the symbols of the others.
+	original := bitcode.Frame{Data: module.Data, Whole: isProgram && l.allVisible || whole && !l.separated}
+	frame, err := l.writeFile("frame", original.Encode())
 	if err != nil {
 		return generated{}, err
 	}

@@ -107,6 +107,7 @@ func (l *link) read(ctx context.Context, a *linkArg) error {
 			a.native = append(a.native, member)
 		}
 		if compiled, _ := bitcode.Compiled(member.Data); len(compiled) > 0 { // by a partial link
+			l.separated = true
 			l.needsRuntime.Store(true)
 		}
 	}

@@ -22,6 +22,9 @@ type link struct {
 	linkerArgs cmdline.Args
 	inputs     []*linkArg // linkerArgs with their bitcode, and with the runtime
 
+	allVisible   bool        // see seesAllCode
+	separated    bool        // some bitcode is compiled apart from the program's module
+	merged       bool        // the linker made the program's module
 	needsRuntime atomic.Bool // some code in the link has checks
 
 	cache *cache.Cache
@@ -57,16 +60,17 @@ func (l *link) run(ctx context.Context) error {
 	if reason := l.whyUnchecked(); reason != "" && len(l.inputsWithBitcode()) > 0 {
 		l.Logger.Warn().Str("output", l.output()).Msg("built without checks: " + reason)
 	}
+	l.allVisible = l.seesAllCode()
 	if err := l.separate(ctx); err != nil {
 		return err
 	}
-	module, isWhole, err := l.program(ctx)
+	module, err := l.program(ctx)
 	if err != nil {
 		return err
 	}
 	var program generated
 	if module != nil {
-		program, err = l.generate(ctx, bitcode.Member{Name: l.output(), Data: module}, isWhole)
+		program, err = l.generate(ctx, bitcode.Member{Name: l.output(), Data: module}, true)
 		if err != nil {
 			return err
 		}

@@ -11,43 +11,21 @@ import (
 
 	"github.com/dsa-analysis/dsa/internal/bitcode"
 	"github.com/dsa-analysis/dsa/internal/tool"
-	"github.com/dsa-analysis/dsa/ir"
 )
 
-// A wholeTest reports whether no other code in a link can use the symbols of a module.
-type wholeTest func(*ir.Module) bool
-
-func never(*ir.Module) bool { return false }
-
 // program returns the bitcode that the link needs as one module, or nil if it needs none.
-func (l *link) program(ctx context.Context) ([]byte, wholeTest, error) {
+func (l *link) program(ctx context.Context) ([]byte, error) {
 	inputs := l.inputsWithBitcode()
 	if len(inputs) == 0 {
-		return nil, never, nil
+		return nil, nil
 	}
 	// One object needs no merging. That keeps the probes of configure quick, and keeps their answers:
 	// a merge lets the optimiser drop a function that nothing calls, and its undefined symbols with it.
 	if first := inputs[0]; len(inputs) == 1 && !first.archive && len(first.pending) == 1 {
-		return first.pending[0].Data, func(*ir.Module) bool { return l.hasOneInput() }, nil
+		return first.pending[0].Data, nil
 	}
-	merged, err := l.merge(ctx)
-	return merged, exportsOnlyMain, err
-}
-
-// hasOneInput reports whether the command links one file with nothing but the system's libraries,
-// and exports none of its symbols.
-func (l *link) hasOneInput() bool {
-	operands := 0
-	for _, arg := range l.args {
-		switch {
-		case arg.IsOperand():
-			operands++
-		case arg.Matches("-lc", "-ldl", "-lm", "-lpthread", "-lrt", "-lstdc++"):
-		case arg.Matches("-l*", "-Wl,*", "-Xlinker", "--for-linker*", "-rdynamic", "-T*", "-e", "--entry*"):
-			return false
-		}
-	}
-	return operands == 1
+	l.merged = true
+	return l.merge(ctx)
 }
 
 // merge has the linker choose and merge the bitcode. It returns nil if the link needs none.
@@ -85,19 +63,4 @@ func (l *link) merge(ctx context.Context) ([]byte, error) {
 		return nil, nil
 	}
 	return os.ReadFile(output)
-}
-
-// exportsOnlyMain reports whether the linker found that no other code uses a module's symbols.
-// Inline functions and type information do not count: the C++ library may have the same.
-func exportsOnlyMain(m *ir.Module) bool {
-	hasMain := false
-	for i := range m.Globals {
-		g := &m.Globals[i]
-		isExported := g.Defined && slices.Contains([]ir.Linkage{ir.External, ir.Weak, ir.LinkOnce, ir.Common}, g.Linkage)
-		if isExported && g.Name != "main" {
-			return false
-		}
-		hasMain = hasMain || isExported
-	}
-	return hasMain
 }

@@ -29,6 +29,7 @@ func (l *link) separate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	l.separated = l.separated || len(objects) > 0
 	if len(objects) > 0 && l.hasChecks() {
 		l.needsRuntime.Store(true)
 	}
@@ -113,7 +114,7 @@ func (l *link) generateEach(ctx context.Context, modules []bitcode.Member) ([]bi
 		workers.Go(func() error {
 			key := cache.NewKey(append(slices.Clone(settings), string(module.Data))...)
 			object, err := l.cache.Make(key, func() ([]byte, error) {
-				made, err := l.generate(ctx, module, never)
+				made, err := l.generate(ctx, module, false)
 				return made.object, err
 			})
 			objects[i] = bitcode.Member{Name: module.Name, Data: object}

@@ -129,9 +129,10 @@ func binaryUnits(name string, data []byte) ([]*unit, error) {
 	if len(frames) == 0 {
 		return nil, errMachineCode
 	}
+	whole := slices.ContainsFunc(frames, func(frame bitcode.Frame) bool { return frame.Whole })
 	units := make([]*unit, len(frames))
 	for i, frame := range frames {
-		units[i] = &unit{path: numbered(name, i, len(frames)), whole: frame.Whole, part: len(compiled) > 0 && !frame.Whole}
+		units[i] = &unit{path: numbered(name, i, len(frames)), whole: whole, part: len(compiled) > 0 && !whole}
 		units[i].modules, err = bitcode.Split(frame.Data)
 		if err != nil {
 			return nil, err
