@@ -189,6 +189,7 @@ func (tb *Table) funcType(s *Signature, coarse bool) *Type {
 func (tb *Table) record(d *ir.DebugType, depth int) *Type {
 	if d.Declaration {
 		if definition := tb.definition(d, depth); definition != nil {
+			definition.declared.Store(true)
 			return definition
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/dsa-analysis/dsa/ir"
 )
@@ -53,6 +54,7 @@ type Type struct {
 	// and a coarse type, and for a scalar that this package was asked for by name.
 	Debug *ir.DebugType
 
+	declared  atomic.Bool
 	name      string
 	elem      *Type
 	signature *Signature
@@ -91,6 +93,9 @@ func (t *Type) IsRecord() bool { return t.Is(Struct) || t.Is(Union) }
 
 // IsScalar reports whether t is an integer, a float or a pointer.
 func (t *Type) IsScalar() bool { return t.Is(Int) || t.Is(Float) || t.Is(Pointer) }
+
+// WasDeclared reports whether, among the declarations that were read so far, one has only the name of t.
+func (t *Type) WasDeclared() bool { return t.declared.Load() }
 
 // IsEnum reports whether t is an enum.
 func (t *Type) IsEnum() bool { return t.Is(Int) && t.Debug != nil && t.Debug.Kind == ir.DebugEnum }

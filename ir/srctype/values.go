@@ -172,10 +172,12 @@ func (vs *Values) findVariables() {
 		}
 	}
 	vs.Unoptimized = f.OptNone || slices.Contains(vs.variables, true)
-	if !vs.Unoptimized && (len(f.Params) == 0 || savesParameter(f)) {
+	if !vs.Unoptimized && (savesParameter(f) || !slices.ContainsFunc(f.Params, isInRegister)) {
 		vs.Unoptimized = vs.table.unoptimizedFiles()[vs.table.m.Globals[f.ID].File]
 	}
 }
+
+func isInRegister(param ir.Param) bool { return param.ByVal == ir.NoType }
 
 // savesParameter reports whether a function starts by storing a parameter, as the front end does.
 func savesParameter(f *ir.Function) bool {

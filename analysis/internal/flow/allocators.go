@@ -103,7 +103,7 @@ func (fn *function) allocatorByCallers(results map[*call][]*claim) *allocator {
 			}
 		}
 		if agree > disagree && !fn.usesAsIndex(k) {
-			if own := fn.allocatorByResults(); own != nil {
+			if own := fn.allocatorByResults(); own != nil && own.sizes != nil {
 				return own
 			}
 			if fn.hasOtherCount(k) {
@@ -177,8 +177,9 @@ func (fn *function) allocatorByResults() *allocator {
 func (fn *function) parametersAmong(factors []ir.Value) []int {
 	var params []int
 	for i := 0; i < len(factors) && i < maxChain; i++ {
-		v := fn.number(factors[i])
-		switch product := fn.instr(v, ir.OpMul); {
+		v := fn.withoutMinimum(fn.number(factors[i]))
+		product := fn.instr(v, ir.OpMul)
+		switch {
 		case v.Kind == ir.ParamValue:
 			params = append(params, int(v.N))
 		case product != nil:
@@ -188,6 +189,19 @@ func (fn *function) parametersAmong(factors []ir.Value) []int {
 		}
 	}
 	return params
+}
+
+// withoutMinimum turns "size ? size : 1" into size.
+func (fn *function) withoutMinimum(v ir.Value) ir.Value {
+	if fn.instr(v, ir.OpPhi) == nil && fn.instr(v, ir.OpSelect) == nil && !fn.isVariableLoad(v) {
+		return v
+	}
+	choices, _ := fn.inputs(nil, v)
+	choices = slices.DeleteFunc(choices, func(r root) bool { return r.value.Kind == ir.IntValue && r.value.N == 1 })
+	if len(choices) != 1 {
+		return v
+	}
+	return fn.number(choices[0].value)
 }
 
 // allocates reports whether every target of a call returns fresh memory, and gives the size as
@@ -302,7 +316,7 @@ func (fn *function) typeAllocations() {
 		a := made.allocation
 		// A later claim may still name the whole of which an earlier one named the header.
 		conflicts := func(before *claim) bool {
-			return fn.dominates(before.at, c.at) && srctype.Fits(c.Type, 0, before.Type).Wrong()
+			return fn.dominates(int32(before.Cast-fn.First), c.at) && srctype.Fits(c.Type, 0, before.Type).Wrong()
 		}
 		if !c.retypes && slices.ContainsFunc(first[a], conflicts) {
 			continue
@@ -413,4 +427,21 @@ func isLink(t *srctype.Type, word int64) bool {
 		}
 	}
 	return links > 0 && (t.Kind == srctype.Union || t.Size <= int64(links+1)*word)
+}
+
+// siteType returns the type of a global, an alloca or an allocation, and whether that is all it holds.
+func (p *program) siteType(at ir.ID) (t *srctype.Type, exact bool) {
+	body, in := p.m.Instr(at)
+	if body == nil {
+		return p.types.OfGlobal(at), true
+	}
+	fn := p.symbols[body.ID].function
+	index := int32(at - body.First)
+	if in.Op == ir.OpAlloca {
+		return fn.view(fn.result(index)).Outer, true
+	}
+	if c := fn.callAt(index); c != nil && c.allocation != nil {
+		return c.allocation.Type, c.allocation.Exact
+	}
+	return nil, false
 }

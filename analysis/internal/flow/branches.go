@@ -309,7 +309,9 @@ func (q *testQuery) pointers(operands []ir.Value) relation {
 		if q.identity && q.ignoresIdentity {
 			return unrelated
 		}
-		return closer(q.address(operands[0], true), q.address(operands[1], true))
+		// A pointer beside the object is a tag if it is compared with a global, such as a class descriptor.
+		selective := operands[0].Kind == ir.GlobalValue || operands[1].Kind == ir.GlobalValue
+		return closer(q.address(operands[0], selective), q.address(operands[1], selective))
 	}
 	closest := unrelated
 	for _, r := range fn.roots(operands[0]) {

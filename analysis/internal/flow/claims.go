@@ -499,7 +499,7 @@ func (f *claimFinder) readsHeader(at int32) bool {
 
 // add adds a guard for a cast, unless one before it checks the same.
 func (f *claimFinder) add(at int32, c *cast, used bool) *claim {
-	if c.t.SaysNothing() {
+	if c.t.SaysNothing() || f.readsWords(c.pointer, c.declared, c.t) {
 		return nil
 	}
 	key := claimKey{kind: c.pointer.Kind, n: c.pointer.N, offset: c.offset, t: c.t}
@@ -538,6 +538,14 @@ func (f *claimFinder) add(at int32, c *cast, used bool) *claim {
 	known := f.earlier[key]
 	f.earlier[key] = append(known[max(0, len(known)-kept):], added)
 	return added
+}
+
+// readsWords recognises a loop that goes through bytes a word at a time, as a checksum or memcpy does.
+func (fn *function) readsWords(pointer ir.Value, declared srctype.View, t *srctype.Type) bool {
+	if !t.Is(srctype.Int) || !declared.Outer.IsByte() {
+		return false
+	}
+	return slices.ContainsFunc(fn.roots(pointer), func(r root) bool { return r.stride != 0 && fn.callOf(r.value) == nil })
 }
 
 // maxRepeats is how many later casts a guard remembers, for a finding to cite.

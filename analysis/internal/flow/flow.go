@@ -65,6 +65,7 @@ func New(m *ir.Module, models *model.Table, graph Graph) *Flow {
 		p := f.withCallees()
 		p.findFormatters()
 		p.eachFunction((*function).findClaims)
+		p.findHandles()
 		p.findAllocators()
 		p.eachFunction((*function).typeAllocations)
 		p.indexUnions()
@@ -126,20 +127,8 @@ func (f *Flow) Allocations() []Allocation {
 
 // SiteType returns the type of a global, an alloca or an allocation, or nil if it has none.
 func (f *Flow) SiteType(at ir.ID) *srctype.Type {
-	p := f.withClaims()
-	body, in := p.m.Instr(at)
-	if body == nil {
-		return p.types.OfGlobal(at)
-	}
-	fn := p.symbols[body.ID].function
-	index := int32(at - body.First)
-	if in.Op == ir.OpAlloca {
-		return fn.view(fn.result(index)).Outer
-	}
-	if c := fn.callAt(index); c != nil && c.allocation != nil {
-		return c.allocation.Type
-	}
-	return nil
+	t, _ := f.withClaims().siteType(at)
+	return t
 }
 
 // UnionWrites returns the instructions that set the member of a union, in order.

@@ -32,10 +32,12 @@ type function struct {
 	stores     []*store // of pointers and of possible tags, but not to variables
 	listCopies []*call  // of va_copy
 	returns    []int32
-	loaded     []place // where it loads pointers from
-	addressed  []place // the pointers in memory whose address it keeps or hands on
-	loosened   []place // those that it may read or write without their declared type
-	anywhere   bool    // it uses a pointer at a computed byte offset of some object
+	loaded     []place         // where it loads pointers from
+	addressed  []place         // the pointers in memory whose address it keeps or hands on
+	loosened   []place         // those that it may read or write without their declared type
+	roaming    []*srctype.Type // the pointer types whose cells it reaches by arithmetic or by a cast
+	scattered  []*srctype.Type // the function pointer types that it stores in memory of no declared type
+	anywhere   bool            // it uses a pointer at a computed byte offset of some object
 
 	callers   []*call
 	converted []bool // by parameter: some caller does not declare the argument as the parameter is

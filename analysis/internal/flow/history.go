@@ -81,6 +81,9 @@ func (h *history) askGraph(uses *unionUses) {
 	}
 	objects = slices.DeleteFunc(slices.Clone(objects), p.servesManyTypes)
 	for _, write := range uses.writes {
+		if write.members != allMembers && write.members&read.members == 0 && read.keepsThrough(write) {
+			continue
+		}
 		written, _ := p.graph.Objects(write.fn.ID, write.address)
 		if len(intersect(objects, written)) > 0 && (write.members != allMembers || write.lent) {
 			h.writes = append(h.writes, lastWrite{unionAccess: write})

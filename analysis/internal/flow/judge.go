@@ -208,29 +208,37 @@ func (t *trial) noneFits(counts func(*arrival) bool) bool {
 // allWrong reports whether nothing that fits can reach the guard. If the graph knows few objects, it can
 // vouch for what the search could not follow.
 func (t *trial) allWrong() bool {
-	known := len(t.objects) > 0 && len(t.objects) <= fewObjects
-	if known && !t.external && !slices.ContainsFunc(t.objects, t.mayFit) {
-		return true
-	}
-	return !t.cut && t.noneFits(func(a *arrival) bool { return a.fn != nil || !a.unresolved || !known })
+	known := len(t.objects) > 0 && len(t.objects) <= fewObjects && !t.external
+	return known && !slices.ContainsFunc(t.objects, t.mayFit) || !t.cut && t.noneFits(func(*arrival) bool { return true })
 }
 
-// mayFit reports false if an object of the graph arrives, and only as a misfit.
+// mayFit reports whether the claimed type may lie anywhere in an object of the graph.
 func (t *trial) mayFit(site ir.ID) bool {
-	arrives := false
-	for _, a := range t.arrivals {
-		if a.site == site && !a.fit.Wrong() {
+	p := t.fn.p
+	object, exact := p.siteType(site)
+	if body, in := p.m.Instr(site); body != nil && in.Op.IsCall() && object == nil {
+		// The graph names memory from a wrapper by two sites, of which one has the type.
+		c := p.symbols[body.ID].function.callAt(int32(site - body.First))
+		return c.allocation != nil && !p.servesManyTypes(site) || len(t.objects) == 1
+	}
+	if !exact || object.SaysNothing() || object.Coarse {
+		return true
+	}
+	for offset, scalar := range object.Scalars() {
+		if scalar.IsByte() && t.Type.IsScalar() || !srctype.Fits(object, offset, t.Type).Wrong() && (offset == 0 || object.Contains(offset, t.Type) || t.Type.IsScalar()) {
 			return true
 		}
-		arrives = arrives || a.site == site && !a.t.Contains(0, t.Type) && !a.t.SaysNothing()
 	}
-	return !arrives
+	return false
 }
 
 func (t *trial) convinces(a *arrival) bool {
 	listHead := t.isListHead(a)
 	allWrong := !listHead && t.allWrong() && (!a.apart && !a.inUnion || t.precise(a))
-	if !allWrong && (a.ambiguous || a.inUnion && a.settled == 0 || !a.sure() && !t.precise(a)) {
+	if a.disjoint || !allWrong && (a.ambiguous || a.inUnion && a.settled == 0) {
+		return false
+	}
+	if !allWrong && !a.sure() && (!t.precise(a) || !listHead && !t.walksAll(a)) {
 		return false
 	}
 	tested, passes := t.testsOnRoute(a, !listHead && linkOf(a) != nil)
@@ -353,7 +361,7 @@ func (t *trial) testsOnRoute(a *arrival, isEntry bool) (tested routeTests, passe
 		if step.fn != t.fn.p.globals {
 			passes = passes && step.fn.feasible(step.at, stack)
 			// Where the object has its own type, a branch on it is about something else.
-			if step != a.trail || a.branched {
+			if (step != a.trail || a.branched) && (step.call == nil || step.call != a.pairedAt) {
 				ask(step.fn, step.at, step.value, nil)
 			}
 		}

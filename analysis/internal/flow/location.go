@@ -55,7 +55,9 @@ type memory struct {
 	cells     map[*srctype.Type]*location
 	cellList  []*location
 	byPrefix  map[prefix]*location
-	untyped   *location // all that is read or written without a declared type
+	untyped   *location              // all that is read or written without a declared type
+	roaming   map[*srctype.Type]bool // the pointer types whose cells are reached by arithmetic or by a cast
+	scattered map[*srctype.Type]bool // the function pointer types that are stored in memory of no declared type
 	tagStores map[tagMember][]*store
 
 	storesAnywhere bool // a pointer is stored at a computed offset, as with a table of offsetof
@@ -118,15 +120,42 @@ func (fn *function) indexAccess(at int32) {
 		return
 	}
 	where := fn.accessedPlace(in)
+	fn.noteRoaming(address)
 	switch in.Op {
 	case ir.OpLoad:
 		fn.loaded = append(fn.loaded, where)
 	case ir.OpStore:
 		fn.addStore(&store{at: at, address: address, value: fn.operand(at, 0), place: where, pointer: true})
 		fn.anywhere = fn.anywhere || where == place{} && fn.isComputed(address)
+		if stored := fn.view(fn.operand(at, 0)).Outer; where == (place{}) && stored.Is(srctype.Func) {
+			fn.scattered = append(fn.scattered, fn.p.types.PointerTo(stored))
+		}
 	default:
 		fn.loosened = append(fn.loosened, where)
 	}
+}
+
+// noteRoaming notes an access to a function pointer past an array that is declared with one element.
+func (fn *function) noteRoaming(address ir.Value) {
+	view := fn.view(address)
+	array := view.Pointee()
+	if array.Is(srctype.Array) && array.Len <= 1 && mayHoldFunction(array.Innermost()) && fn.p.m.Decompose(fn.Function, address).Stride != 0 {
+		fn.addressed = append(fn.addressed, placeOf(view, anyPointer))
+		fn.roaming = append(fn.roaming, array.Innermost())
+	}
+}
+
+func mayHoldFunction(t *srctype.Type) bool {
+	return t.Is(srctype.Pointer) && (t.Elem() == nil || t.Elem().Is(srctype.Func))
+}
+
+// isArrayFromCall reports whether v is the result of a call that is given a size like "n * sizeof(void *)".
+func (fn *function) isArrayFromCall(v ir.Value) bool {
+	c := fn.callOf(fn.defined(v))
+	return c != nil && slices.ContainsFunc(c.args, func(arg ir.Value) bool {
+		factor, isConstant := fn.factorOf(arg)
+		return !isConstant && factor == fn.p.m.Layout.PointerSize
+	})
 }
 
 // indexNumber notes an access of something other than a pointer.
@@ -189,12 +218,18 @@ func (fn *function) noteAddress(v ir.Value, declared *srctype.Type) {
 	if held.Is(srctype.Pointer) {
 		where := placeOf(view, anyPointer)
 		fn.addressed = append(fn.addressed, where)
+		if held.Elem().Is(srctype.Func) && view.Outer.Innermost().IsRecord() {
+			fn.roaming = append(fn.roaming, held)
+		}
 		if held != declared {
 			fn.loosened = append(fn.loosened, where)
 		}
 	}
 	if declared.Is(srctype.Pointer) && held != declared {
 		fn.loosened = append(fn.loosened, place{in: declared})
+		if declared.Elem().Is(srctype.Func) && !fn.isArrayFromCall(v) {
+			fn.roaming = append(fn.roaming, declared)
+		}
 		fn.anywhere = fn.anywhere || fn.isComputed(v)
 	}
 }
@@ -341,6 +376,8 @@ func (pl place) innermost() place {
 // indexMemory makes the locations, from what the functions noted.
 func (p *program) indexMemory() {
 	p.memory = memory{
+		roaming:   map[*srctype.Type]bool{},
+		scattered: map[*srctype.Type]bool{},
 		byPlace:   map[place]*location{},
 		members:   map[place]*location{},
 		cells:     map[*srctype.Type]*location{},
@@ -358,6 +395,31 @@ func (p *program) indexMemory() {
 	}
 	for _, l := range p.cells {
 		l.group = l.group.find()
+	}
+	p.shareRoamingCells()
+}
+
+// shareRoamingCells lets a member hold what is stored in the cells of its type, and the reverse, if
+// arithmetic can take a pointer to such a cell from one member to another.
+func (p *program) shareRoamingCells() {
+	share := func(from, to *location) {
+		if !slices.Contains(to.group.locations, from) {
+			to.group.locations = append(to.group.locations, from)
+		}
+		to.group.hasCell = true
+	}
+	for _, l := range p.members {
+		l.record.Find(l.offset, func(t *srctype.Type) bool {
+			l.group.loose = l.group.loose || p.scattered[t]
+			if cell := p.cells[t]; p.roaming[t] && cell != nil {
+				share(cell, l)
+				share(l, cell)
+				for _, member := range cell.members {
+					share(member, l)
+				}
+			}
+			return false
+		})
 	}
 }
 
@@ -381,6 +443,13 @@ func (p *program) addMemoryOf(fn *function) {
 			l.cell.members = append(l.cell.members, l)
 			join(l, l.cell)
 		}
+	}
+	for _, held := range fn.scattered {
+		p.scattered[held] = true
+	}
+	for _, held := range fn.roaming {
+		p.roaming[held] = true
+		p.cell(held)
 	}
 	for _, where := range fn.loosened {
 		p.locate(where).group.find().loose = true

@@ -28,15 +28,27 @@ type owners struct {
 	partial bool // there may be others
 }
 
-func (o owners) meets(other owners) bool {
+// meets reports whether a store with these owners may be read by a load with others. That is only possible,
+// and not sure, if the load picks one slot and the store any.
+func (o owners) meets(loaded owners) (surely, possibly bool) {
 	for _, a := range o.list {
-		for _, b := range other.list {
-			if a.object == b.object && a.record == b.record && (a.offset == b.offset || a.indexed || b.indexed) {
-				return true
+		for _, b := range loaded.list {
+			switch {
+			case a.object != b.object || a.record != b.record:
+			case b.indexed || a.offset == b.offset && !a.indexed:
+				return true, false
+			case a.indexed:
+				possibly = true
 			}
 		}
 	}
-	return false
+	return false, possibly
+}
+
+func (o owners) differsOnlyInOffset(other owners) bool {
+	return slices.ContainsFunc(o.list, func(a owner) bool {
+		return slices.ContainsFunc(other.list, func(b owner) bool { return a.object == b.object && a.record == b.record })
+	})
 }
 
 // An ownerWalk goes from an address inside a container out to its owners.

@@ -30,8 +30,9 @@ type program struct {
 
 	searchBudget int
 	claimsByType []claimGroup
-	variadics    sync.Map               // the ID of a va_list to *variadic
-	tagUses      sync.Map               // tagQuestion to *tagUses
+	variadics    sync.Map // the ID of a va_list to *variadic
+	tagUses      sync.Map // tagQuestion to *tagUses
+	handles      map[*srctype.Type]bool
 	freeStorage  map[*srctype.Type]bool // the links that allocators write into free blocks
 }
 

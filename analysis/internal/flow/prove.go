@@ -123,7 +123,7 @@ func (pr *prover) root(fn *function, v ir.Value, by shift, t *srctype.Type) bool
 	if !p.declared || !fn.values.Unoptimized {
 		return false
 	}
-	if fn.vouchesFor(v) && holdsAt(fn.view(v).Outer, by, t) {
+	if fn.vouchesFor(v) && !p.handles[fn.view(v).Outer] && holdsAt(fn.view(v).Outer, by, t) {
 		return true
 	}
 	load := fn.instr(v, ir.OpLoad)

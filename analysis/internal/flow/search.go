@@ -15,9 +15,17 @@ type search struct {
 	t        *srctype.Type // what the guard claims
 	arrivals []*arrival
 	indexes  bool // the guard is a pun on an element, as in "*(float *)&counts[i]", whichever that is
+	loads    []pendingLoad
 	cut      bool // it ran out of budget
 	budget   int
 	seen     map[searchKey]bool
+}
+
+// A pendingLoad waits until the shorter routes are followed.
+type pendingLoad struct {
+	fn *function
+	at int32
+	route
 }
 
 // The limits of one search.
@@ -36,12 +44,14 @@ type route struct {
 	trail *trail
 	at    int32 // the instruction at which the value leaves its function, or the guard
 	hops  int
+	load  ir.ID // the last one on the way back
 
 	branched   bool // some function chooses between this pointer and others
 	selected   bool // a constant argument or index may make that choice
 	ambiguous  bool // it passes a call that may run other functions too
 	guessed    bool // it passes a call that has this function only for its signature
 	carved     bool // the function of the guard adds a variable index to it
+	disjoint   bool // a store and a load are at different offsets of one object
 	inUnion    bool // it is loaded from a union that may hold other pointers
 	unresolved bool // a store and a load were matched only by their struct and member
 	apart      bool // a store and a load seem to be in different objects
@@ -49,6 +59,7 @@ type route struct {
 	hop       *hop       // the last store, while the pointer is still a parameter
 	closed    *closedHop // the stores before that
 	companion *companion // what travels with the pointer in this function
+	pairedAt  *call      // a call that is known to run the function that the pointer is meant for
 	settled   ir.ID      // a test that is known to let the pointer pass
 }
 
@@ -90,8 +101,8 @@ type closedHop struct {
 	*hop
 	next *closedHop
 
-	once           sync.Once
-	meets, partial bool
+	once                     sync.Once
+	meets, partial, disjoint bool
 }
 
 // An arrival is something that reaches the guard.
@@ -113,6 +124,7 @@ type searchKey struct {
 	offset    int64
 	call      *call // the outermost one
 	store     *store
+	load      ir.ID
 	ambiguous bool
 }
 
@@ -125,10 +137,18 @@ func (c *claim) search() *search {
 	c.searchOnce.Do(func() {
 		c.found = c.fn.p.newSearch(c.Type)
 		c.found.indexes = c.Type.IsScalar() && c.Type.Size > 0 && (c.Used && c.Cast == c.At || c.Kind == Argument)
-		c.found.visit(c.fn, c.Pointer, route{shift: shift{offset: c.Offset}, at: c.at, stack: c.stack})
-		c.found.seen = nil
+		c.found.run(c.fn, c.Pointer, route{shift: shift{offset: c.Offset}, at: c.at, stack: c.stack})
 	})
 	return c.found
+}
+
+func (s *search) run(fn *function, v ir.Value, r route) {
+	s.visit(fn, v, r)
+	for i := 0; i < len(s.loads); i++ {
+		s.fromMemory(s.loads[i].fn, s.loads[i].at, s.loads[i].route)
+	}
+	s.loads = nil
+	s.seen = nil
 }
 
 func (s *search) visit(fn *function, v ir.Value, r route) {
@@ -188,6 +208,7 @@ func (s *search) visitRoot(fn *function, found root, r route) {
 	}
 	if r.hop != nil {
 		key.store = r.hop.store
+		key.load = r.load
 	}
 	c := fn.callOf(v)
 	leadsOn := !found.stopped && !fn.isTypedObject(v)
@@ -207,7 +228,7 @@ func (s *search) visitRoot(fn *function, found root, r route) {
 	case v.Kind == ir.ParamValue:
 		s.fromCallers(fn, int(v.N), r)
 	case fn.instr(v, ir.OpLoad) != nil:
-		s.fromMemory(fn, int32(v.N), r)
+		s.loads = append(s.loads, pendingLoad{fn, int32(v.N), r})
 	case c != nil && c.allocation != nil:
 		s.allocated(c, r)
 	case c != nil:
@@ -218,7 +239,19 @@ func (s *search) visitRoot(fn *function, found root, r route) {
 }
 
 func (s *search) arrive(a *arrival) {
+
+	if a.fit.Wrong() && endsArrayOf(a.t, a.offset, s.t) {
+		a.fit = srctype.Unsure
+	}
 	s.arrivals = append(s.arrivals, a)
+}
+
+// endsArrayOf reports whether an offset is just past a member array of some type. Such a pointer is used
+// with a negative index.
+func endsArrayOf(object *srctype.Type, offset int64, elem *srctype.Type) bool {
+	return offset > 0 && slices.ContainsFunc(object.At(offset-1, srctype.Scalar{}).Parts, func(part srctype.Part) bool {
+		return part.Member == nil && part.Start+part.Type.Size == offset && srctype.Fits(part.Type, 0, elem).Holds()
+	})
 }
 
 func (s *search) unknown(r route) {
@@ -243,6 +276,9 @@ func (s *search) declaredFit(fn *function, v ir.Value, by shift, r *route) (fit 
 		return fit, false
 	}
 	local = local || v.Kind == ir.ParamValue && !fn.vouchesFor(v)
+	if s.p.handles[view.Outer] && view.Outer != s.t {
+		return fit, false
+	}
 	if s.p.isFreeStorage(view.Outer) {
 		return srctype.Storage, !local || !atGuard
 	}
@@ -478,6 +514,7 @@ func (s *search) fromIndirectCall(c *call, target ir.ID, k int, r route) {
 	callee, _ := c.fn.onlyRoot(c.callee)
 	if load := c.fn.instr(callee.value, ir.OpLoad); load != nil {
 		unpaired.companion = newCompanion(c.fn, load, isTarget)
+		unpaired.companion.call = c
 		unpaired.companion.ambiguous = r.ambiguous
 		unpaired.companion.guessed = r.guessed
 	}
@@ -562,6 +599,7 @@ func (s *search) fromMemory(fn *function, at int32, r route) {
 	from, _ := fn.spell(address)
 	r.trail = &trail{kind: Loaded, fn: fn, at: at, value: fn.result(at), stack: r.stack, next: r.trail}
 	r.hops++
+	r.load = fn.id(at)
 	r.companion = nil
 	sources := s.p.sourcesOf(l)
 	r.inUnion = r.inUnion || l.record != nil && l.held == nil
@@ -628,7 +666,10 @@ func (s *search) fromStore(st *store, r route, loaded func() owners, partner *pa
 		if v.Kind == ir.NoValue {
 			follow(r, stack)
 		} else if partner.accepts(v) {
-			follow(partner.paired(r), stack)
+			// Whichever object the two are in, they are loaded together.
+			paired := partner.paired(r)
+			paired.stack = stack
+			s.visit(st.fn, st.value, paired)
 		}
 	})
 }
@@ -643,6 +684,9 @@ func (s *search) movesWithin(fn *function, v ir.Value, r route) bool {
 	l := fn.locationOf(load)
 	if l != s.p.byPlace[r.hop.store.place] || l == s.p.untyped {
 		return false
+	}
+	if l.record != nil && l.held.Elem() == l.record {
+		return true // it links the nodes of one list
 	}
 	from, to := fn.baseParameter(fn.Operands(load)[0]), fn.baseParameter(r.hop.store.address)
 	return from >= 0 && from == to
@@ -714,10 +758,13 @@ func (r *route) matchHops() {
 			st := h.store
 			loaded := h.loaded()
 			stored := st.fn.ownersOf(st.address, st.offset, h.calls(), st.fn.p.byPlace[st.place])
-			h.meets = stored.meets(loaded)
-			h.partial = stored.partial || loaded.partial
+			surely, possibly := stored.meets(loaded)
+			h.meets = surely
+			h.partial = possibly || stored.partial || loaded.partial
+			h.disjoint = !h.partial && stored.differsOnlyInOffset(loaded)
 		})
 		r.unresolved = r.unresolved || !h.meets && h.partial
+		r.disjoint = r.disjoint || !h.meets && h.disjoint
 		r.apart = r.apart || !h.meets && !h.partial
 	}
 }

@@ -124,7 +124,7 @@ func (u *tagUses) add(question tagQuestion, st *store, value int64, stack *frame
 	s.budget = budget
 	// The trail tells the search that it is not at the guard itself, so a variable's type counts.
 	first := &trail{kind: Stored, fn: st.fn, at: st.at, value: st.address}
-	s.visit(st.fn, st.address, route{shift: shift{offset: st.offset - question.offset}, at: st.at, stack: stack, trail: first})
+	s.run(st.fn, st.address, route{shift: shift{offset: st.offset - question.offset}, at: st.at, stack: stack, trail: first})
 	unclear := func(a *arrival) bool { return !a.fit.Wrong() || a.hops > 0 }
 	switch {
 	case slices.ContainsFunc(s.arrivals, func(a *arrival) bool { return a.fit.Holds() }):

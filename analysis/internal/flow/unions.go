@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"maps"
 	"math/bits"
 	"slices"
 	"sort"
@@ -273,20 +274,57 @@ func membersOf(accesses []taggedAccess) memberSet {
 	return members
 }
 
-// testedTags returns the values that a member beside the union was tested for, with the branch.
-func (a *unionAccess) testedTags() map[tagValue]int32 {
-	var tags map[tagValue]int32
-	start := a.start()
-	for _, test := range a.fn.exactTests(a.at) {
-		address, member, ok := a.fn.testedMember(test)
+// testedTags returns the values that a member beside the union was tested for, with the branch. If the
+// function has no such test, all its callers may have one.
+func (a *unionAccess) testedTags() map[tagValue]ir.ID {
+	fn := a.fn
+	start, base := fn.spell(a.address)
+	start.offset -= a.within
+	tags := fn.tagsTestedAt(a.at, start)
+	const fewCallers = 4
+	if tags != nil || base.Kind != ir.ParamValue || len(fn.callers) > fewCallers || a.mayBeRetagged(start) {
+		return tags
+	}
+	for _, c := range fn.callers {
+		passed, _ := c.fn.spell(c.arg(int(base.N)))
+		passed.offset += start.offset
+		tested := c.fn.tagsTestedAt(c.at, passed)
+		if tested == nil {
+			return nil
+		}
+		maps.Copy(tested, tags)
+		tags = tested
+	}
+	return tags
+}
+
+// mayBeRetagged reports whether the object may change between the start of the function and the access.
+func (a *unionAccess) mayBeRetagged(start spelling) bool {
+	fn := a.fn
+	isObject := func(v ir.Value) bool {
+		s, _ := fn.spell(v)
+		return s.base == start.base
+	}
+	const reach = 200 // instructions
+	if a.at > reach || fn.inLoop(a.at) {
+		return true
+	}
+	return slices.ContainsFunc(fn.calls, func(c *call) bool { return c.at < a.at && slices.ContainsFunc(c.args, isObject) }) ||
+		slices.ContainsFunc(fn.unionWrites, func(w *unionAccess) bool { return w.at < a.at && isObject(w.address) })
+}
+
+func (fn *function) tagsTestedAt(at int32, start spelling) map[tagValue]ir.ID {
+	var tags map[tagValue]ir.ID
+	for _, test := range fn.exactTests(at) {
+		address, member, ok := fn.testedMember(test)
 		if !ok || address.base != start.base {
 			continue
 		}
 		for _, value := range test.values {
 			if tags == nil {
-				tags = map[tagValue]int32{}
+				tags = map[tagValue]ir.ID{}
 			}
-			tags[tagValue{member, address.offset - start.offset, value}] = test.at
+			tags[tagValue{member, address.offset - start.offset, value}] = fn.id(test.at)
 		}
 	}
 	return tags
@@ -354,7 +392,7 @@ func (a *unionAccess) accepts() uint64 {
 
 // agrees reports whether reading a member gives what a write put there.
 func (a *unionAccess) agrees(write *unionAccess) bool {
-	if a.members&write.members != 0 || write.fn != nil && a.keepsThrough(write) {
+	if a.members&write.members != 0 {
 		return true
 	}
 	members := a.union.Members()
@@ -414,6 +452,9 @@ func (u *unionUses) judgeTested(read *unionAccess) *Fault {
 			if other.fn == read.fn && !other.stored && other.testedTags()[tag] == branch && !read.fn.writesAt(other.at) {
 				continue
 			}
+			if other.members&read.members == 0 && read.keepsThrough(other.unionAccess) {
+				continue
+			}
 			if read.agrees(other.unionAccess) {
 				return nil
 			}
@@ -424,7 +465,7 @@ func (u *unionUses) judgeTested(read *unionAccess) *Fault {
 		if written == nil || !u.hasOwnTag(read, tag) {
 			return nil
 		}
-		if next := read.fault(written, []Step{{Kind: Tested, At: read.fn.id(branch)}}, true); fault == nil || next.Origin < fault.Origin {
+		if next := read.fault(written, []Step{{Kind: Tested, At: branch}}, true); fault == nil || next.Origin < fault.Origin {
 			fault = next
 		}
 	}
