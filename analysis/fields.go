@@ -100,17 +100,30 @@ func sortFields(fields []Field) []Field {
 			cmp.Compare(b.Type, a.Type), // any order would do that has the zero value, untyped, last
 		)
 	}
-	slices.SortStableFunc(fields, compare)
+	fields = joinFields(fields)
+	slices.SortFunc(fields, compare)
 	var kept []Field
 	for _, field := range fields {
 		last := len(kept) - 1
-		switch {
-		case last >= 0 && field.Type == memory.Untyped && kept[last].Offset == field.Offset:
-		case last >= 0 && compare(kept[last], field) == 0:
-			kept[last].Status = kept[last].or(field.Status)
-		default:
+		if last < 0 || field.Type != memory.Untyped || kept[last].Offset != field.Offset {
 			kept = append(kept, field)
 		}
 	}
 	return kept
+}
+
+// joinFields keeps the first of the fields that differ only in their use and status. An object that is
+// allocated deep in a library has the same few fields in thousands of callers.
+func joinFields(fields []Field) (joined []Field) {
+	indices := map[Field]int{}
+	for _, field := range fields {
+		key := Field{Offset: field.Offset, Size: field.Size, Stride: field.Stride, Count: field.Count, Type: field.Type}
+		if i, ok := indices[key]; ok {
+			joined[i].Status = joined[i].or(field.Status)
+		} else {
+			indices[key] = len(joined)
+			joined = append(joined, field)
+		}
+	}
+	return joined
 }
