@@ -93,7 +93,8 @@ func (b *bench) checkedBuilds(ctx context.Context, name string) ([][]string, err
 		sources := []string{inputs[0].path}
 		if way.instrument != nil {
 			module := filepath.Join(b.scratch, "checked.ll")
-			if err := run(ctx, nil, b.dsaCommand("instrument", sources[0], append(way.instrument, "-o", module)...)...); err != nil {
+			command := b.dsaCommand("instrument", sources[0], append(way.instrument, "-o", module)...)
+			if err := run(ctx, nil, command...); err != nil {
 				return nil, err
 			}
 			sources = []string{module, filepath.Join(b.scratch, tracker.RuntimeFile)}

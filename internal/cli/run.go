@@ -248,8 +248,8 @@ func endingOf(outcome *instrument.Outcome) *report.Ending {
 	}
 	ending := &report.Ending{Status: outcome.Status}
 	if unfinished := outcome.Starts - outcome.Exits; unfinished > 0 {
-		ending.Text = fmt.Sprintf("In %d of %d runs the program did not reach exit: it crashed, was killed, or called _exit or exec.",
-			unfinished, outcome.Starts)
+		ending.Text = fmt.Sprintf("In %d of %d runs the program did not reach exit: "+
+			"it crashed, was killed, or called _exit or exec.", unfinished, outcome.Starts)
 	}
 	return ending
 }
@@ -296,6 +296,7 @@ func printContradictions(names *source.Names, contradictions []instrument.Contra
 		fmt.Fprintln(os.Stderr, source.Printable(line))
 	}
 	if len(contradictions) > 0 {
-		fmt.Fprintln(os.Stderr, "dsa: this is a fault in dsa or in a model, unless the program left its objects or used freed memory")
+		fmt.Fprintln(os.Stderr, "dsa: this is a fault in dsa or in a model, "+
+			"unless the program left its objects or used freed memory")
 	}
 }

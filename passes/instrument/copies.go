@@ -57,14 +57,18 @@ func (p *Program) overwrites() iter.Seq[overwrite] {
 func (p *Program) trackOverwrites(objects *objectSet) {
 	carried := false
 	for o := range p.overwrites() {
-		if !p.mayBeStorage(o.To, o.Size) || !objects.meets(p.targets(o.To)) {
+		replaces := p.replacesStruct(o)
+		if !replaces && !p.mayBeStorage(o.To, o.Size) || !objects.meets(p.targets(o.To)) {
 			continue
 		}
 		p.editor.Before(o.call.At, func(c hook.Code) {
-			if p.mayCarryStruct(o) {
+			switch {
+			case replaces:
+				c.Hook("replaced", c.Pointer(o.To), o.size(c))
+			case p.mayCarryStruct(o):
 				carried = true
 				c.Hook("copied", c.Pointer(o.To), c.Pointer(o.From), o.size(c))
-			} else {
+			default:
 				c.Hook("overwritten", c.Pointer(o.To), o.size(c))
 			}
 		})
@@ -72,14 +76,25 @@ func (p *Program) trackOverwrites(objects *objectSet) {
 	p.typeTable.carriesStructs = carried
 }
 
-// mayCarryStruct reports whether a copy may put a struct in a generic container. A copy from a
-// pointer to characters is one of text, and a library's containers have types.
-func (p *Program) mayCarryStruct(o overwrite) bool {
-	if o.Kind != survey.Copies || !p.viewOf(o.To).Outer.SaysNothing() {
+// replacesStruct reports whether a copy puts one struct where a pointer to another leads, as when a node
+// of a tree is rewritten in place.
+func (p *Program) replacesStruct(o overwrite) bool {
+	if o.Kind != survey.Copies {
 		return false
 	}
+	to := p.viewOf(o.To)
 	from := p.viewOf(o.From)
-	return (from.Void || from.Pointee().Is(srctype.Struct)) && !p.names.Locate(o.call.At).System()
+	size, constant := o.Size.Constant()
+	isWhole := constant && from.Outer.Is(srctype.Struct) && !from.Member && from.Outer.Size == size
+	// A copy from a constant is an initialiser, whose type has no name.
+	return isWhole && !to.Member && to.Outer != from.Outer && (!from.Outer.Coarse || to.Outer == nil || to.Outer.Size != size)
+}
+
+// mayCarryStruct reports whether a copy may put a struct in a generic container. One from a pointer
+// with a type fills a buffer, and a library's containers have types.
+func (p *Program) mayCarryStruct(o overwrite) bool {
+	isGeneric := o.Kind == survey.Copies && p.viewOf(o.To).Outer.SaysNothing() && p.viewOf(o.From).Void
+	return isGeneric && !p.names.Locate(o.call.At).System()
 }
 
 func (p *Program) mayBeStorage(pointer survey.Pointer, size survey.Size) bool {

@@ -23,10 +23,6 @@ func (p *Program) registerBlocks(objects *objectSet) {
 			}
 		}
 	}
-	allocators := map[ir.ID]bool{}
-	for _, id := range p.r.Allocators() {
-		allocators[id] = true
-	}
 
 	for _, a := range p.r.Allocations() {
 		f, in := p.m.Instr(a.At)
@@ -35,7 +31,7 @@ func (p *Program) registerBlocks(objects *objectSet) {
 			continue
 		}
 		// What an allocator only passes on is registered where it is called, with a better type.
-		if allocators[f.ID] && !a.Type.IsRecord() {
+		if p.isAllocator(f) && !a.Type.IsRecord() {
 			continue
 		}
 		if p.savings.Registrations.keep(p.isAskedFor(a, objects)) {
@@ -46,6 +42,11 @@ func (p *Program) registerBlocks(objects *objectSet) {
 	for _, frame := range p.frames {
 		p.releaseBlocks(frame, objects)
 	}
+}
+
+func (p *Program) isAllocator(f *ir.Function) bool {
+	_, found := slices.BinarySearch(p.r.Allocators(), f.ID)
+	return found
 }
 
 func (p *Program) isAskedFor(a analysis.Allocation, objects *objectSet) bool {

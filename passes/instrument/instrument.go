@@ -4,10 +4,12 @@
 // The runtime in internal/tracker keeps a shadow that says what source type lies at each address,
 // and which member each variant union holds. This package decides what the program must tell it:
 //
-//   - checks.go: the guards that are tested, each with a load and a comparison;
-//   - objects.go: the objects that can reach one of those, which are the only ones registered;
-//   - unions.go and varargs.go: the writes of union members, and the types of variadic arguments;
-//   - types.go: the answers of [srctype.Fits], as tables, so that the runtime has no rule of its own.
+//   - guards.go and checks.go: the guards that are tested, each with two loads and a comparison;
+//   - objectset.go: the objects that can reach one of those, which are the only ones registered;
+//   - variables.go, heap.go and copies.go: where those objects begin, end and are overwritten;
+//   - unions.go and varargs.go: the members of unions, and the types of variadic arguments;
+//   - types.go and verdicts.go: the answers of [srctype.Fits] as tables, so that the runtime
+//     needs no rule of its own.
 //
 // The result is meant to be optimised afterwards. trace.go turns what it records into findings.
 package instrument
@@ -71,6 +73,8 @@ type Program struct {
 	editor  *hook.Editor
 	frames  []*survey.Frame
 	savings Savings
+
+	bookkeeping map[*srctype.Type]bool // the structs of the program's own allocators
 
 	tables      abi.Tables
 	typeTable   *typeTable

@@ -183,7 +183,8 @@ struct pair { double x, y; };
 struct name { long length; char *text; };
 void *volatile slot;
 int main(void) { struct pair p = {1, 2}; slot = &p; return ((struct name *)slot)->text == 0; }`)
-	for _, build := range [][]string{{"clang-22", "-O0"}, {"clang-22", "-O2"}, {"clang-22", "-O2", "-g"}, {"clang-14", "-O0", "-g"}} {
+	builds := [][]string{{"clang-22", "-O0"}, {"clang-22", "-O2"}, {"clang-22", "-O2", "-g"}, {"clang-14", "-O0", "-g"}}
+	for _, build := range builds {
 		t.Run(strings.Join(build, " "), func(t *testing.T) {
 			t.Parallel()
 			r := check(t, analyze(t, testenv.Compile(t, build[0], path, build[1:]...), analysis.Options{}), instrument.Options{})
@@ -242,7 +243,8 @@ int main(int argc, char **argv) {
 		t.Fatal(err)
 	}
 	r := check(t, analyze(t, text, analysis.Options{Models: lie}), instrument.Options{Verify: true}, library)
-	if !slices.ContainsFunc(r.Contradictions, func(c instrument.Contradiction) bool { return c.Claim == instrument.ProvedGuard }) {
+	ofProof := func(c instrument.Contradiction) bool { return c.Claim == instrument.ProvedGuard }
+	if !slices.ContainsFunc(r.Contradictions, ofProof) {
 		t.Errorf("the wrong model meets %v, want the contradiction of a proved guard", r.Contradictions)
 	}
 }

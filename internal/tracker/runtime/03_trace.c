@@ -150,7 +150,7 @@ static void open_trace(const struct module *m) {
     return;
   int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
   if (file < 0)
-    die(*m->trace_path ? "cannot write the trace " : "cannot write the trace; set DSA_TRACE to another file than ", path);
+    die(*m->trace_path ? "cannot write the trace " : "cannot write the trace; set DSA_TRACE to replace ", path);
   // The lock lasts as long as the mapping, also in children. It tells dsa run that they still run.
   flock(file, LOCK_SH);
   u64 size = prepare_trace(file, path, m);

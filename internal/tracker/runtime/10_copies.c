@@ -32,6 +32,16 @@ HOOK void __dsa_overwritten(u64 address, u64 size) {
     forget_loose(address, size);
 }
 
+// __dsa_replaced comes with the copy of one struct over another, which C allows in allocated memory.
+HOOK void __dsa_replaced(u64 address, u64 size) {
+  if (!trackable(address, size))
+    return;
+  struct place p = place_at(address);
+  if (p.layout && p.layout->type && p.offset == 0 && !is_single_variable(p.layout) && !is_array(p.layout))
+    make_unknown(address, extent_of(address, p).size);
+  __dsa_overwritten(address, size);
+}
+
 // struct_at returns the type of the struct that starts at a place, if a copy of some size is of one or
 // more of those. Otherwise it returns 0.
 static u32 struct_at(struct place p, u64 size) {

@@ -3,7 +3,8 @@
 // Only equal copies of the runtime can share a process. dsa puts a checksum of the source here.
 #define SHARED_VERSION 0x0
 
-static const char mixed_versions[] = "parts of this program were built with different versions of dsa: build them again";
+static const char mixed_versions[] =
+    "parts of this program were built with different versions of dsa: build them again";
 
 static const char no_address_space[] =
     "cannot reserve address space for shadow memory: lift any ulimit -v, and use no sanitizer";

@@ -61,6 +61,39 @@ static void arenas(void) {
   use_name(alloca(sizeof(struct name)));
 }
 
+/* An allocator that splits and joins its blocks writes its headers where objects have been. */
+struct block { size_t size; int is_free; struct block *next; };
+static _Alignas(16) char heap[1024];
+static void *first_fit(size_t size) {
+  struct block *b = (struct block *)heap;
+  while (!b->is_free) b = b->next;
+  struct block *rest = (struct block *)((char *)(b + 1) + size);
+  *rest = (struct block){0};
+  rest->is_free = 1;
+  b->is_free = 0;
+  b->next = rest;
+  return b + 1;
+}
+struct wide { double a, b, c, d; };
+static void splitting(void) {
+  ((struct block *)heap)->is_free = 1;
+  struct wide *w = first_fit(sizeof *w);
+  w->d = 1;
+  ((struct block *)heap)->is_free = 1;
+  struct point *p = first_fit(sizeof *p);
+  struct name *n = first_fit(sizeof *n);
+  use_point(p);
+  use_name(n);
+}
+
+static void rewritten_in_place(void) {
+  struct name *n = malloc(sizeof *n);
+  struct point p = {1, 2};
+  use_name(n);
+  *(struct point *)n = p;
+  sink = ((struct point *)hide(n))->y;
+}
+
 struct header { size_t size; struct header *previous; };
 static void *with_header(size_t size) {
   struct header *h = malloc(sizeof *h + size);
@@ -186,6 +219,8 @@ int main(int argc, char **argv) {
   pool();
   scratch();
   arenas();
+  splitting();
+  rewritten_in_place();
   headers();
   common_header(argc > 1);
   end_pointers();

@@ -17,8 +17,6 @@ const longestPattern = 256
 // untyped is the pattern, to be repeated, of a value that has no type.
 var untyped = pattern{0}
 
-func (p pattern) typed() bool { return slices.Max(p) != 0 }
-
 // scalarPattern returns nil for a type that has no codes.
 func scalarPattern(m *ir.Module, t *ir.Type) pattern {
 	const (
