@@ -144,8 +144,8 @@ func (b *Builder) simplifyEdges() {
 	// An open hash table, with one more than the index of each edge that is kept. This runs in each
 	// round of each graph, where a map would cost several times as much.
 	size := 1 << bits.Len(uint(2*len(b.edges)))
-	table := append(b.edgeTable[:0], make([]int32, size)...)
-	b.edgeTable = table
+	b.edgeTable = append(b.edgeTable[:0], make([]int32, size)...)
+	table := b.edgeTable
 
 	kept := b.edges[:0]
 	for _, e := range b.edges {
