@@ -1,6 +1,9 @@
 package ir
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 func (p *parser) typedConstant() Value { return p.constant(p.valueType()) }
 
@@ -150,6 +153,9 @@ func (p *parser) aggregate(t TypeID) Value {
 	}
 	p.expect(opening)
 	p.enter()
+	// A table can have millions of elements. The length of the text bounds them even if the type lies.
+	const leastBytes = len("i8 0,")
+	p.valueStack = slices.Grow(p.valueStack, int(min(typ.members(), int64((len(p.src)-p.start)/leastBytes))))
 	mark := len(p.valueStack)
 	n := 0
 	for ; p.more(n, closing); n++ {
