@@ -15,7 +15,7 @@ func (tb *Table) OfIR(id ir.TypeID) *Type {
 }
 
 var (
-	intNames   = map[int64]string{1: "char", 2: "short", 4: "int", 8: "int64_t", 16: "__int128"}
+	intNames   = map[int64]string{1: "char", 2: "short", 4: "int", 8: "long long", 16: "__int128"}
 	floatNames = map[int64]string{2: "_Float16", 4: "float", 8: "double"}
 )
 
@@ -25,6 +25,9 @@ func (tb *Table) convertIR(id ir.TypeID) *Type {
 	case ir.TypeVoid:
 		return nil
 	case ir.TypeInt:
+		if t.StoreSize == 8 && tb.LongSize() == 8 {
+			return tb.Named(Int, "long", 8)
+		}
 		if name, ok := intNames[t.StoreSize]; ok {
 			return tb.Named(Int, name, t.StoreSize)
 		}
@@ -34,7 +37,7 @@ func (tb *Table) convertIR(id ir.TypeID) *Type {
 		}
 		return tb.Named(Float, "long double", t.Size)
 	case ir.TypePointer:
-		return tb.Named(Pointer, "pointer", t.Size)
+		return tb.Named(Pointer, "void *", t.Size)
 	case ir.TypeArray, ir.TypeVector:
 		return tb.array(tb.OfIR(t.Elem), t.Len, t.Kind == ir.TypeVector)
 	case ir.TypeStruct:
@@ -141,7 +144,7 @@ func (tb *Table) taggedScalar(name string) *Type {
 			return tb.Named(Float, name, 8)
 		}
 		if pointerTag.MatchString(name) {
-			return tb.Named(Pointer, "pointer", word)
+			return tb.Named(Pointer, "void *", word)
 		}
 		return nil
 	})

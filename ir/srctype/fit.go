@@ -71,7 +71,7 @@ type comparison struct{ budget int }
 
 func (c *comparison) fits(object *Type, offset int64, claimed *Type) Fit {
 	switch {
-	case object.Contains(offset, claimed):
+	case object.Contains(offset, claimed), claimed.Coarse && object.Find(offset, claimed.isNamesake) != nil:
 		return Exact
 	case object.Opaque:
 		return Unsure
@@ -87,6 +87,12 @@ func (c *comparison) fits(object *Type, offset int64, claimed *Type) Fit {
 		return c.flattened(object, offset, claimed)
 	}
 	return fit
+}
+
+// isNamesake reports whether a coarse struct is another description of t. TBAA and the IR lay bit-fields
+// out in different ways.
+func (t *Type) isNamesake(other *Type) bool {
+	return t.Kind == Struct && other.Kind == Struct && t.name != "" && t.name == other.name
 }
 
 func (c *comparison) fitsUnion(object *Type, offset int64, union *Type) Fit {
@@ -148,6 +154,8 @@ func scalarFit(actual, claimed *Type) Fit {
 	switch {
 	case actual.Kind == Int && claimed.Kind == Pointer && actual.Size == claimed.Size && claimed.elem == nil && !claimed.Coarse:
 		return Aliasing // a helper that takes void ** may be given any word
+	case actual.Kind == Pointer && claimed.Kind == Int && actual.Size == claimed.Size && !actual.Coarse:
+		return Aliasing // and one that takes uintptr_t * any pointer
 	case actual.Kind != claimed.Kind || actual.Size != claimed.Size:
 		return Mismatch
 	case actual == claimed || actual.Coarse || claimed.Coarse:
@@ -266,6 +274,8 @@ func (c *comparison) scalarMember(object *Type, offset int64, t *Type, coarse bo
 	}
 	fit := c.search(object, offset, t)
 	switch {
+	case fit == Aliasing && !object.At(offset, Scalar{Kind: t.Kind}).Scalar.Is(t.Kind):
+		return Mismatch
 	case fit == Aliasing && t.Kind == Pointer:
 		return relatedPointee(object.At(offset, Scalar{Kind: Pointer}).Scalar.Elem(), t.elem)
 	case fit == Storage && !coarse:

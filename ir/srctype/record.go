@@ -51,7 +51,8 @@ func (tb *Table) resolve(f *ir.Function, id ir.TypeID, cast bool) *Type {
 }
 
 func (tb *Table) trustsNames(f *ir.Function) bool {
-	return tb.m.CompileUnits(tb.m.Files[tb.m.Globals[f.ID].File]) == 1
+	file := tb.m.Files[tb.m.Globals[f.ID].File]
+	return tb.m.CompileUnits(file) == 1 && file.Source != "llvm-link" && file.Source != "ld-temp.o"
 }
 
 // unitOf returns the address of the list of cast types, which is one for each compile unit.

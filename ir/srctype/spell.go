@@ -39,7 +39,7 @@ func (t *Type) Declare(variable string) string {
 		case t.Is(Func):
 			declarator += t.signature.parameters()
 			t = t.signature.Result
-		case declarator == "" || declarator[0] == '[':
+		case declarator == "" || declarator[0] == '[' || t.Is(Pointer):
 			return t.specifier() + declarator
 		default:
 			return t.specifier() + " " + declarator

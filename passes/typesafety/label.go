@@ -129,7 +129,7 @@ func (a *access) coerced(other *access) bool {
 	}
 	crossesCall := hasNeighbour && neighbour == nil || a.neighbourIs(ir.OpCall, ir.OpInvoke, ir.OpRet)
 	pointee := a.view().Pointee()
-	return crossesCall && (pointee.IsRecord() || pointee == nil && a.Size > other.Size)
+	return crossesCall && (pointee.Is(srctype.Struct) || pointee == nil && a.Size > other.Size)
 }
 
 func isAtomic(in *ir.Instr) bool {

@@ -74,7 +74,10 @@ func (c *claim) callUnder() *call {
 		return nil
 	}
 	r, ok := c.fn.onlyRoot(c.Pointer)
-	if !ok || r.offset+c.Offset != 0 && r.stride == 0 && (c.Type.Size == 0 || (r.offset+c.Offset)%c.Type.Size != 0) {
+	offset := r.offset + c.Offset
+	// In optimised code a constant offset is as likely that of a member as that of an element.
+	isElement := c.Type.Size > 0 && offset%c.Type.Size == 0 && (c.fn.values.Unoptimized || r.stride != 0)
+	if !ok || offset != 0 && !isElement {
 		return nil
 	}
 	return c.fn.callOf(r.value)
@@ -365,7 +368,8 @@ func (a *allocation) tooSmallFor(c *claim) *Fault {
 		return nil
 	}
 	// A struct may be cut short on purpose if it ends in an array or a union whose rest is never used.
-	if c.Extent <= size && endsLoosely(t, size) {
+	// The size of a coarse struct is only a guess.
+	if c.Extent <= size && (endsLoosely(t, size) || t.Coarse && t.IsRecord() && !c.fn.values.Unoptimized) {
 		return nil
 	}
 	return &Fault{Origin: a.At, Site: a.At, Size: size, Use: c.At, Certain: a.size > 0}

@@ -408,3 +408,25 @@ func (fn *function) inLoop(at int32) bool {
 	block := fn.BlockOf(at)
 	return slices.ContainsFunc(fn.cfg().Successors(block), func(next int32) bool { return fn.cfg().Reaches(next, block, ir.NoBlock) })
 }
+
+// testsEnum reports whether an enum in the object behind a pointer is tested before an instruction.
+func (fn *function) testsEnum(at int32, pointer ir.Value) bool {
+	object, _ := fn.spell(pointer)
+	return slices.ContainsFunc(fn.exactTests(at), func(t exactTest) bool {
+		address, _, ok := fn.testedMember(t)
+		if !ok || address.base != object.base {
+			return false
+		}
+		where := fn.accessedPlace(&fn.Instrs[t.subject.N])
+		return where.in.At(where.offset, srctype.Scalar{}).Scalar.IsEnum()
+	})
+}
+
+// switchesOnMode reports whether an instruction is in a case of a switch on a local value, which may say
+// how some untyped memory is laid out.
+func (fn *function) switchesOnMode(at int32) bool {
+	return slices.ContainsFunc(fn.exactTests(at), func(t exactTest) bool {
+		isLocal := t.subject.Kind == ir.IntValue || fn.isVariableLoad(t.subject) || fn.instr(t.subject, ir.OpSelect) != nil
+		return fn.Instrs[t.at].Op == ir.OpSwitch && isLocal
+	})
+}

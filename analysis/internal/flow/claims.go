@@ -371,9 +371,16 @@ func (f *claimFinder) handOn(at int32, v ir.Value, declared *srctype.Type) *clai
 		return nil
 	}
 	view := f.view(v)
+	if !view.Known() && f.isVariableLoad(v) && f.Instrs[at].Op == ir.OpRet {
+		// Each return statement stores its result in a slot that has no declared type.
+		for _, store := range f.reachingStores(nil, v) {
+			f.handOn(store, f.operand(store, 0), declared)
+		}
+		return nil
+	}
 	f.noteUnionAddress(at, v, declared)
 	under := f.castUnder(v)
-	if converts(view, declared) {
+	if converts(view, declared) && (view.Known() || !f.isUndeclared(v, declared)) {
 		if under != nil && view.Member {
 			f.add(at, under, false)
 		}
@@ -384,6 +391,24 @@ func (f *claimFinder) handOn(at int32, v ir.Value, declared *srctype.Type) *clai
 		return nil
 	}
 	return f.add(at, under, false)
+}
+
+// isUndeclared reports whether a pointer only lacks a declared type, and is not cast: it is part of a struct
+// that a call returns in registers, or a library's own object such as a FILE.
+func (f *claimFinder) isUndeclared(v ir.Value, declared *srctype.Type) bool {
+	source := f.producer(v)
+	if !f.p.declared || source == nil {
+		return false
+	}
+	if source.Op.IsCall() {
+		if called := f.calledSignature(source); called.Is(srctype.Func) && !called.Coarse {
+			return isAggregate(called.Signature().Result)
+		}
+		if c := f.callOf(v); c != nil && (c.model().IsAllocator() || c.returned.value.Kind != ir.NoValue) {
+			return false
+		}
+	}
+	return declared.IsRecord() && !isUsersType(declared) && declared.Kind == srctype.Struct
 }
 
 func (f *claimFinder) callsLibrary(at int32) bool {
@@ -410,7 +435,7 @@ func (f *claimFinder) access(at int32) {
 	scalar := f.p.types.OfIR(id)
 	under := f.castUnder(address)
 	// The declared type has something else here, or there is no declared type.
-	punned := scalar.IsScalar() && converts(view, scalar) && !f.chosenByCompiler(at)
+	punned := scalar.IsScalar() && converts(view, scalar) && !f.chosenByCompiler(at) && !f.movesWord(at)
 	switch {
 	case under != nil && f.readsHeader(at):
 		tag := &cast{pointer: address, t: view.Scalar(srctype.ScalarOf(f.p.m.Type(id))), at: under.at, declared: under.declared}
@@ -538,6 +563,30 @@ func (f *claimFinder) add(at int32, c *cast, used bool) *claim {
 	known := f.earlier[key]
 	f.earlier[key] = append(known[max(0, len(known)-kept):], added)
 	return added
+}
+
+// movesWord recognises both halves of "*(long *)to = *(long *)from", which copies bytes as memcpy does.
+func (fn *function) movesWord(at int32) bool {
+	isUntyped := func(access *ir.Instr) bool {
+		address, t, _ := fn.Accessed(access)
+		view := fn.view(address)
+		return fn.p.m.Type(t).Kind == ir.TypeInt && (view.Outer.SaysNothing() || view.Pointee().IsRecord()) && fn.variableOf(access) == none
+	}
+	in := &fn.Instrs[at]
+	if in.Op == ir.OpStore {
+		load := fn.instr(fn.defined(fn.operand(at, 0)), ir.OpLoad)
+		return load != nil && isUntyped(in) && isUntyped(load)
+	}
+	store := fn.user(at)
+	if store != nil && store.Op == ir.OpStore && fn.variableOf(store) != none {
+		// A swap keeps one word in a variable.
+		for i := at + 1; i < fn.Blocks[fn.BlockOf(at)].End; i++ {
+			if next := &fn.Instrs[i]; next.Op == ir.OpStore && fn.variableOf(next) == none && same(fn.defined(fn.operand(i, 0)), fn.result(at)) {
+				store = next
+			}
+		}
+	}
+	return in.Op == ir.OpLoad && store != nil && store.Op == ir.OpStore && isUntyped(in) && isUntyped(store)
 }
 
 // readsWords recognises a loop that goes through bytes a word at a time, as a checksum or memcpy does.

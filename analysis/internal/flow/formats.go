@@ -213,9 +213,6 @@ func (fn *function) typeOfArgument(v ir.Value) *srctype.Type {
 			return declared
 		}
 	}
-	if travels.Is(srctype.Int) && travels.Size == types.LongSize() && travels.Size > 4 {
-		return types.Named(srctype.Int, "long", travels.Size)
-	}
 	return travels
 }
 

@@ -69,17 +69,17 @@ func (c *claim) isTestedByHeader() bool {
 // A trial weighs what reaches one guard.
 type trial struct {
 	*claim
-	arrivals []*arrival
-	cut      bool
-	external bool    // add those of unseen code to objects
-	objects  []ir.ID // that the graph lets the guard's pointer point into
+	arrivals  []*arrival
+	cut, open bool    // as in the search
+	external  bool    // add those of unseen code to objects
+	objects   []ir.ID // that the graph lets the guard's pointer point into
 }
 
 func (c *claim) judgeArrivals(s *search) *Fault {
 	if !slices.ContainsFunc(s.arrivals, (*arrival).isSuspect) {
 		return nil
 	}
-	t := &trial{claim: c, arrivals: s.arrivals, cut: s.cut}
+	t := &trial{claim: c, arrivals: s.arrivals, cut: s.cut, open: s.open}
 	if t.isHopeless() {
 		return nil
 	}
@@ -103,7 +103,9 @@ func (c *claim) judgeArrivals(s *search) *Fault {
 	return nil
 }
 
-func (a *arrival) isSuspect() bool { return (a.fit.Wrong() || a.fit == srctype.Aliasing) && !a.guessed }
+func (a *arrival) isSuspect() bool {
+	return (a.fit.Wrong() || a.fit == srctype.Aliasing) && !a.guessed && !a.folded
+}
 
 // isHopeless is a quick look at whether convinces would turn down every suspect: some object fits, and
 // each suspect takes a way that counts only if none does.
@@ -201,14 +203,14 @@ func (t *trial) precise(a *arrival) bool {
 // noneFits reports whether all the arrivals that count are wrong.
 func (t *trial) noneFits(counts func(*arrival) bool) bool {
 	return !slices.ContainsFunc(t.arrivals, func(a *arrival) bool {
-		return !a.fit.Wrong() && a.fit != srctype.Aliasing && counts(a)
+		return (a.folded || !a.fit.Wrong() && a.fit != srctype.Aliasing) && counts(a)
 	})
 }
 
 // allWrong reports whether nothing that fits can reach the guard. If the graph knows few objects, it can
 // vouch for what the search could not follow.
 func (t *trial) allWrong() bool {
-	known := len(t.objects) > 0 && len(t.objects) <= fewObjects && !t.external
+	known := len(t.objects) > 0 && len(t.objects) <= fewObjects && (!t.external || !t.fn.p.graph.Closed() && t.fn.p.hasMain())
 	return known && !slices.ContainsFunc(t.objects, t.mayFit) || !t.cut && t.noneFits(func(*arrival) bool { return true })
 }
 
@@ -258,6 +260,8 @@ func (t *trial) convinces(a *arrival) bool {
 	case t.declared.Outer.IsRecord() && !t.declared.Outer.SaysNothing():
 		// Objects behind a pointer to their base are mixed on purpose, and need no cast to be used.
 		return !a.selected && (a.hops == 0 || t.precise(a) && t.walksAll(a)) && !t.expectedElsewhere(a)
+	case a.hops > 0 && t.external && !t.fn.p.hasMain():
+		return false // the users of a library may expect it
 	default:
 		return (a.hops > 0 || !a.selected) && !t.expectedElsewhere(a)
 	}
@@ -361,8 +365,12 @@ func (t *trial) testsOnRoute(a *arrival, isEntry bool) (tested routeTests, passe
 		if step.fn != t.fn.p.globals {
 			passes = passes && step.fn.feasible(step.at, stack)
 			// Where the object has its own type, a branch on it is about something else.
-			if (step != a.trail || a.branched) && (step.call == nil || step.call != a.pairedAt) {
+			switch {
+			case step.call != nil && step.call == a.pairedAt:
+			case step != a.trail || a.branched:
 				ask(step.fn, step.at, step.value, nil)
+			case a.site == ir.NoID && step.fn.testsEnum(step.at, step.value):
+				tested.closest = direct
 			}
 		}
 		if step.kind == Passed {
@@ -373,6 +381,9 @@ func (t *trial) testsOnRoute(a *arrival, isEntry bool) (tested routeTests, passe
 	}
 	if a.trail != nil || a.branched || t.Type.IsRecord() && a.t.IsRecord() {
 		ask(t.fn, t.at, t.Pointer, func(load ir.Value) bool { return t.tellsApart(a, load) })
+	}
+	if t.Type.IsScalar() && t.declared.Void && t.fn.switchesOnMode(t.at) {
+		tested.closest = direct
 	}
 	return tested, passes && t.fn.feasible(t.at, stack)
 }
@@ -482,7 +493,7 @@ func (t *trial) fault(a *arrival) *Fault {
 		Size:     a.size,
 		Use:      t.At,
 		Steps:    a.trail.steps(),
-		Certain:  t.allWrong(),
+		Certain:  t.allWrong() && !t.open,
 		Harmless: !a.fit.Wrong() || t.usesOnlySharedMembers(a),
 	}
 	return f

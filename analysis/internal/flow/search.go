@@ -16,6 +16,7 @@ type search struct {
 	arrivals []*arrival
 	indexes  bool // the guard is a pun on an element, as in "*(float *)&counts[i]", whichever that is
 	loads    []pendingLoad
+	open     bool // outside code may pass more objects
 	cut      bool // it ran out of budget
 	budget   int
 	seen     map[searchKey]bool
@@ -52,6 +53,7 @@ type route struct {
 	guessed    bool // it passes a call that has this function only for its signature
 	carved     bool // the function of the guard adds a variable index to it
 	disjoint   bool // a store and a load are at different offsets of one object
+	folded     bool // the optimiser has made one address of several, or moved a part of an index into the offset
 	inUnion    bool // it is loaded from a union that may hold other pointers
 	unresolved bool // a store and a load were matched only by their struct and member
 	apart      bool // a store and a load seem to be in different objects
@@ -136,10 +138,27 @@ func (p *program) newSearch(t *srctype.Type) *search {
 func (c *claim) search() *search {
 	c.searchOnce.Do(func() {
 		c.found = c.fn.p.newSearch(c.Type)
-		c.found.indexes = c.Type.IsScalar() && c.Type.Size > 0 && (c.Used && c.Cast == c.At || c.Kind == Argument)
+		c.found.indexes = c.punsElement()
 		c.found.run(c.fn, c.Pointer, route{shift: shift{offset: c.Offset}, at: c.at, stack: c.stack})
 	})
 	return c.found
+}
+
+// punsElement reports whether the guard is a pun on some element of an array, whichever that is.
+func (c *claim) punsElement() bool {
+	if !c.Type.IsScalar() || c.Type.Size == 0 || c.Kind == Cast && (!c.Used || c.Cast != c.At) {
+		return false
+	}
+	if c.fn.values.Unoptimized {
+		return true
+	}
+	// The optimiser folds parts of an index into the offset, and several indexes into one address.
+	gep := c.fn.instr(c.Pointer, ir.OpGEP)
+	if gep == nil {
+		return false
+	}
+	r, ok := c.fn.onlyRoot(c.fn.Operands(gep)[0])
+	return ok && r.shift == (shift{}) && c.fn.p.m.Decompose(c.fn.Function, c.Pointer).Offset == 0
 }
 
 func (s *search) run(fn *function, v ir.Value, r route) {
@@ -179,6 +198,7 @@ func (s *search) visit(fn *function, v ir.Value, r route) {
 		if r.trail == nil && s.indexes && next.stride%s.t.Size == 0 {
 			next.stride = 0
 		}
+		next.folded = r.folded || !fn.values.Unoptimized && fn != s.p.globals && (next.stride != 0 && next.offset != 0 || len(roots) > 1)
 		next.carved = r.carved || r.trail == nil && next.stride != 0
 		if found.value.Kind != ir.InstrValue || fn.feasible(int32(found.value.N), r.stack) {
 			s.visitRoot(fn, found, next)
@@ -350,8 +370,14 @@ func (s *search) object(fn *function, v ir.Value, site ir.ID, r route) {
 	a := &arrival{route: r, fit: srctype.Unsure, fn: fn, value: v, t: t, origin: site, site: site}
 	declaredOnly := v.Kind == ir.GlobalValue && !s.p.m.Globals[v.N].Defined
 	// The compiler's own temporaries and constants have whatever type suits it.
-	if t != nil && t.Kind != srctype.Func && !declaredOnly && (!t.Coarse || !s.p.declared || t.Innermost().IsScalar() && fn.isTemporary(v)) {
+	// The optimiser splits a struct into one variable for each member, and a constant gets a type that
+	// suits its initialiser.
+	split := t != nil && t.Coarse && !s.p.declared && (t.IsScalar() && s.t.IsRecord() || t.Innermost().IsRecord() && t.Innermost().Name() == "")
+	if t != nil && t.Kind != srctype.Func && !declaredOnly && !split && (!t.Coarse || !s.p.declared || t.Innermost().IsScalar() && fn.isTemporary(v)) {
 		a.fit = fitOfObject(t, r.shift, s.t)
+	}
+	if a.fit == srctype.Outside && s.t.IsScalar() && !fn.values.Unoptimized {
+		a.fit = srctype.Unsure // it is a late round of an unrolled loop
 	}
 	s.arrive(a)
 }
@@ -416,7 +442,7 @@ func (s *search) allocated(c *call, r route) {
 		}
 	case a.t != nil:
 		a.fit = fitOfPart(a.t, r.shift, s.t, r.trail == nil || r.carved)
-	case made.size > 0 && r.shift == (shift{}) && made.size < s.t.Size && !endsLoosely(s.t, s.t.Size-1):
+	case made.size > 0 && r.shift == (shift{}) && made.size < s.t.Size && (!s.t.Coarse || s.t.IsScalar()) && !endsLoosely(s.t, s.t.Size-1):
 		a.fit = srctype.Mismatch
 		a.size = made.size
 	}
@@ -459,7 +485,10 @@ func (s *search) fromCallers(fn *function, k int, r route) {
 		s.fromArgument(c, k, r)
 		return
 	}
-	if len(fn.callers) == 0 && s.p.graph.Escaped(fn.ID) || !s.p.graph.Closed() && s.p.calledFromOutside(fn) {
+	// The file with main is judged as the program that it most likely is, even if it may have other callers.
+	exported := !s.p.graph.Closed() && s.p.calledFromOutside(fn)
+	s.open = s.open || exported
+	if len(fn.callers) == 0 && s.p.graph.Escaped(fn.ID) || exported && !s.p.hasMain() {
 		s.unknown(r)
 	}
 	for _, c := range fn.callers {

@@ -436,10 +436,25 @@ func (c *claim) judgeMember() *Fault {
 	if uses == nil {
 		return nil
 	}
-	if fault := uses.judgeTested(read); fault != nil || !c.fn.values.Unoptimized {
+	if !c.fn.values.Unoptimized {
+		// The optimiser moves a read above the test of its tag, so that only another test may be seen.
+		if uses.hasSeveralTags() {
+			return nil
+		}
+		return uses.judgeTested(read)
+	}
+	if fault := uses.judgeTested(read); fault != nil {
 		return fault
 	}
 	return uses.judgeHistory(read)
+}
+
+func (u *unionUses) hasSeveralTags() bool {
+	members := map[tagMember]bool{}
+	for tag := range u.tags {
+		members[tag.member] = true
+	}
+	return len(members) > 1
 }
 
 // judgeTested applies rule 4 to a read.

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/dsa-analysis/dsa/ir"
-	"github.com/dsa-analysis/dsa/ir/srctype"
 )
 
 // A fetch is one va_arg. This file finds out which arguments each fetch gets.
@@ -35,9 +34,6 @@ func (fn *function) fetchedFrom(address ir.Value) (list ir.Value, ok bool) {
 
 func (f *claimFinder) addFetch(at int32, list ir.Value) {
 	t := f.p.types.OfIR(f.Instrs[at].Type)
-	if t.Is(srctype.Int) && t.Size == f.p.types.LongSize() && t.Size > 4 {
-		t = f.p.types.Named(srctype.Int, "long", t.Size)
-	}
 	if t.IsScalar() {
 		f.addGuard(at, Guard{Kind: Argument, Argument: -1, Directive: vaArg, Source: list, Type: t})
 	}
@@ -123,6 +119,9 @@ func (fn *function) variadicOf(list ir.Value) *variadic {
 	}
 	v := &variadic{fn: fn}
 	v.gather(fn, list, maxFrames)
+	// The optimiser merges the fetches of different branches.
+	const few = 2
+	v.partial = v.partial || !fn.values.Unoptimized && len(v.fetches) > few
 	v.byLetter = v.findLetters()
 	v.usesPercent = v.byLetter != nil && slices.ContainsFunc(v.fetches, func(fetch *claim) bool { return fetch.fn.comparesWith('%') })
 	fn.p.variadics.Store(key, v)
