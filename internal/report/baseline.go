@@ -97,6 +97,7 @@ type acceptedFinding struct {
 	Claimed   string        `json:"claimed,omitempty"`
 	Actual    string        `json:"actual,omitempty"`
 	Statement *statement    `json:"statement,omitempty"`
+	Repeats   []statement   `json:"repeats,omitempty"`
 	Uses      []acceptedUse `json:"uses"`
 }
 
@@ -115,6 +116,7 @@ func (r *Report) acceptedFinding(e *entry) acceptedFinding {
 		Claimed:   e.Claimed,
 		Actual:    e.Actual,
 		Statement: e.Statement,
+		Repeats:   e.Repeats,
 	}
 	for _, u := range e.sides() {
 		l := r.position(u.remark)

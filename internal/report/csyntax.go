@@ -87,17 +87,16 @@ func isWordByte(c byte) bool {
 	return isDigit(c) || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || c == '_' || c == '$' || c >= 0x80
 }
 
+const statementEnds = ";{}"
+
 // statementAt returns the tokens of the statement around the byte at, in text that blank made.
 // It leaves out the lines of the preprocessor, which end with no semicolon.
 func statementAt(code string, at int) []string {
-	const (
-		ends  = ";{}"
-		reach = 4096 // bytes on each side, which bounds the cost in a generated table
-	)
+	const reach = 4096 // bytes on each side, which bounds the cost in a generated table
 	before := code[max(at-reach, 0):at]
-	before = before[strings.LastIndexAny(before, ends)+1:]
+	before = before[strings.LastIndexAny(before, statementEnds)+1:]
 	after := code[at:min(at+reach, len(code))]
-	if end := strings.IndexAny(after, ends); end >= 0 {
+	if end := strings.IndexAny(after, statementEnds); end >= 0 {
 		after = after[:end]
 	}
 	return codeToken.FindAllString(directive.ReplaceAllString(before+after, ""), -1)

@@ -20,6 +20,7 @@ type entry struct {
 	Actual      string               `json:"actual,omitempty"`  // the one that is there
 	Fingerprint string               `json:"fingerprint"`
 	Statement   *statement           `json:"statement,omitempty"`
+	Repeats     []statement          `json:"repeats,omitempty"` // the later statements that make the same cast
 	Suppression *suppression         `json:"suppression,omitempty"`
 	Uses        []use                `json:"uses"` // the faulty one first
 	Site        *object              `json:"site,omitempty"`
@@ -27,10 +28,11 @@ type entry struct {
 	Affected    *typesafety.Affected `json:"affected,omitempty"`
 	Stack       []string             `json:"stack,omitempty"`
 
-	finding *typesafety.Finding
-	story   []use // the places that lead to the faulty use, in the order in which things happen there
-	sequel  []use // those that follow from it
-	reliant []use // all accesses that rely on it, if the finding is to be held against a baseline
+	finding  *typesafety.Finding
+	story    []use   // the places that lead to the faulty use, in the order in which things happen there
+	sequel   []use   // those that follow from it
+	repeatAt []ir.ID // the cast in each of Repeats
+	reliant  []use   // all accesses that rely on it, if the finding is to be held against a baseline
 }
 
 // headline returns the message of e at the place where e is reported.
@@ -94,7 +96,7 @@ func (r *Report) resolve(f *typesafety.Finding) *entry {
 		e.Label = labelSystem
 	}
 	if r.options.Baseline != nil || r.options.Format == "json" {
-		e.Statement = r.statementOf(e.Uses[0].remark)
+		r.addStatements(e)
 	}
 	return e
 }

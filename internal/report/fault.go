@@ -8,6 +8,7 @@ import (
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/ir/srctype"
+	"github.com/dsa-analysis/dsa/passes/typesafety"
 )
 
 // This file finds the places that a finding about a guard cites. sentences.go words its message.
@@ -229,4 +230,22 @@ func (p *program) reliantAccesses(guard *analysis.Guard) []use {
 		}
 	}
 	return accesses
+}
+
+// movedTo returns a copy of a finding in which a repeat of the cast has changed places with the cast.
+func (p *program) movedTo(f *typesafety.Finding, repeat ir.ID) *typesafety.Finding {
+	evidence := *f.Guard.Fault
+	evidence.Use = ir.NoID
+	evidence.Repeats = slices.Clone(evidence.Repeats)
+	evidence.Repeats[slices.Index(evidence.Repeats, repeat)] = f.A.At
+
+	guard := *f.Guard
+	guard.Fault = &evidence
+	guard.At = repeat
+	_, guard.Used = p.access(repeat)
+
+	moved := *f
+	moved.Guard = &guard
+	moved.A.At = repeat
+	return &moved
 }

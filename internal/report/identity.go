@@ -22,16 +22,53 @@ type statement struct {
 	Shape string `json:"shape"` // does not see the names of local variables either
 }
 
+// addStatements gives e its statement, and those that repeat its cast.
+func (p *program) addStatements(e *entry) {
+	cited := []remark{e.Uses[0].remark}
+	e.Statement = p.statementOf(cited[0])
+	if e.Statement == nil || e.finding.Guard == nil {
+		return
+	}
+	for _, at := range e.finding.Guard.Fault.Repeats {
+		repeat := p.remark(at, "")
+		s := p.statementOf(repeat)
+		isCited := slices.ContainsFunc(cited, func(r remark) bool { return p.sameStatement(r, repeat) })
+		if s != nil && !isCited {
+			cited = append(cited, repeat)
+			e.Repeats = append(e.Repeats, *s)
+			e.repeatAt = append(e.repeatAt, at)
+		}
+	}
+}
+
+// sameStatement reports whether no statement ends between two places.
+func (p *program) sameStatement(a, b remark) bool {
+	x, hasX := p.offsetOf(a)
+	y, hasY := p.offsetOf(b)
+	if !hasX || !hasY || p.file(a) != p.file(b) {
+		return false
+	}
+	return !strings.ContainsAny(p.file(a).code()[min(x, y):max(x, y)], statementEnds)
+}
+
+// offsetOf returns the byte of its file that a remark points at, if the source is at hand.
+func (p *program) offsetOf(r remark) (int, bool) {
+	text := p.file(r).text()
+	l := r.Location.Own()
+	if !r.hasLine || !text.has(l.Line) {
+		return 0, false
+	}
+	column := min(max(l.Column-1, 0), len(text.line(l.Line)))
+	return text.starts[l.Line-1] + column, true
+}
+
 // statementOf returns nil if the source is not at hand.
 func (p *program) statementOf(r remark) *statement {
-	file := p.file(r)
-	l := r.Location.Own()
-	if !r.hasLine || !file.text().has(l.Line) {
+	offset, ok := p.offsetOf(r)
+	if !ok {
 		return nil
 	}
-	line := file.text().line(l.Line)
-	column := min(max(l.Column-1, 0), len(line))
-	tokens := statementAt(file.code(), file.text().starts[l.Line-1]+column)
+	tokens := statementAt(p.file(r).code(), offset)
 	return &statement{Text: digest(tokens...), Shape: digest(p.vocabulary(r.id).shape(tokens)...)}
 }
 
@@ -77,7 +114,7 @@ func (v vocabulary) shape(tokens []string) []string {
 // addFingerprints gives each entry a name that has no line numbers in it. Entries that would share
 // one are numbered.
 func addFingerprints(entries []*entry) {
-	seen := occurrences{}
+	seen := fingerprinter{}
 	for _, e := range entries {
 		parts := []string{e.Rule}
 		for _, u := range e.sides() {
@@ -100,10 +137,10 @@ func stablePlace(l source.Location) string {
 	return filepath.Base(own.File) + " " + own.Function
 }
 
-// occurrences counts the fingerprints that have been given out.
-type occurrences map[string]int
+// A fingerprinter counts the fingerprints that have been given out.
+type fingerprinter map[string]int
 
-func (o occurrences) next(parts ...string) string {
+func (o fingerprinter) next(parts ...string) string {
 	name := digest(parts...)
 	o[name]++
 	return fmt.Sprintf("%s:%d", name, o[name])

@@ -67,7 +67,7 @@ type causeShare struct {
 
 func (r *Report) pageMemory() (list[pageCause], list[pageType]) {
 	var groups []*splitGroup
-	seen := occurrences{}
+	seen := fingerprinter{}
 	for _, g := range r.memoryGroups() {
 		reason := r.reason(g)
 		id := "cause-" + strings.ReplaceAll(seen.next(stablePlace(reason.Location), reason.Message), ":", "-")

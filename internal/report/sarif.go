@@ -69,7 +69,7 @@ func (r *Report) sarifInvocation() sarifInvocation {
 
 func (r *Report) sarifNotes() []sarifResult {
 	var results []sarifResult
-	seen := occurrences{}
+	seen := fingerprinter{}
 	add := func(rule string, note remark) {
 		result := r.sarifResult(rule, note, seen.next(rule, stablePlace(note.Location), note.Message), r.ignored(note))
 		result.Level = "note"

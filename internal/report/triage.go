@@ -33,8 +33,9 @@ func (r *Report) sortFindings(all []*typesafety.Finding) {
 		}
 	}
 	entries := parallel.Map(slices.Concat(plain, labelled), r.resolve)
+	isKnown := r.compareWithBaseline(entries)
 	addFingerprints(entries)
-	r.suppress(entries)
+	r.suppress(entries, isKnown)
 	for _, e := range entries {
 		switch {
 		case e.Suppression != nil:
@@ -54,17 +55,29 @@ func (r *Report) needsLabelled() bool {
 	return o.All || o.Baseline != nil || o.Format == "json" || o.Format == "html"
 }
 
+// compareWithBaseline returns the entries that the baseline has. If all that is new about one is a
+// repeat of its cast, it replaces that entry by one at the repeat.
+func (r *Report) compareWithBaseline(entries []*entry) (isKnown map[*entry]bool) {
+	if r.options.Baseline == nil {
+		return nil
+	}
+	c := r.options.Baseline.compare(entries)
+	r.fixed = c.fixed
+	for i, e := range entries {
+		if repeat, ok := c.newRepeat[e]; ok {
+			entries[i] = r.resolve(r.movedTo(e.finding, e.repeatAt[repeat]))
+		}
+	}
+	return c.isKnown
+}
+
 // suppress marks the entries that a comment, a pattern or the baseline covers.
-func (r *Report) suppress(entries []*entry) {
+func (r *Report) suppress(entries []*entry, isKnown map[*entry]bool) {
 	r.findingLines = map[sourceLine]bool{}
 	for _, e := range entries {
 		if e.Label == "" {
 			r.findingLines[r.lineOf(e.ownPlace())] = true
 		}
-	}
-	var isKnown map[*entry]bool
-	if r.options.Baseline != nil {
-		isKnown, r.fixed = r.options.Baseline.match(entries)
 	}
 	for _, e := range entries {
 		// Without --all a label hides a finding already, and it is counted as labelled alone.
