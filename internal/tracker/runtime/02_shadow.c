@@ -70,6 +70,7 @@ struct shared {
   u32 has_loose;    // some memory has been given a loose type
   u32 small_unions; // some union does not start a granule
   u32 range_levels; // a bit for each level that has been used
+  u32 loose_levels; // and for each that has had a loose type
   u32 cell_count;
   u32 layout_count;
   u32 tag_count;
@@ -116,28 +117,39 @@ static void *map_zeros(u64 at, u64 size) {
   return got;
 }
 
+// first_bytes returns the first few bytes of a shadow, at most eight, as one number.
+static inline u64 first_bytes(const void *start, u64 count) {
+  u64 word;
+  memcpy(&word, start, sizeof word);
+  return count < sizeof word ? word & (((u64)1 << 8 * count) - 1) : word;
+}
+
 // zero_used writes only where something is set, so that a page that was never used stays free.
 static inline void zero_used(u8 *bytes, u64 size) {
   u64 done = 0;
-  for (; done + sizeof(u64) <= size; done += sizeof(u64)) {
-    u64 word;
-    memcpy(&word, bytes + done, sizeof word);
-    if (word)
-      memset(bytes + done, 0, sizeof word);
+  for (; done + sizeof(u64) <= size; done += sizeof(u64))
+    if (first_bytes(bytes + done, sizeof(u64)))
+      memset(bytes + done, 0, sizeof(u64));
+  // The bytes behind the last are a neighbour's, which another thread may be writing.
+  u64 left = size - done;
+  if (!first_bytes(bytes + done, left))
+    return;
+  bytes[done] = 0;
+  if (left >= 2) {
+    memset(bytes + size - 2, 0, 2);
+    memset(bytes + done, 0, 2);
   }
-#pragma clang loop unroll(disable) vectorize(disable)
-  for (; done < size; done++)
-    if (bytes[done])
-      bytes[done] = 0;
+  if (left >= 4) {
+    memset(bytes + size - 4, 0, 4);
+    memset(bytes + done, 0, 4);
+  }
 }
 
-// wipe zeroes part of a shadow. A large part goes back to the kernel untouched.
-static void wipe(void *start, u64 size) {
-  const u64 page = 1 << 16; // the largest size of a page
-  if (size < 2 * page) {
-    zero_used((u8 *)start, size);
-    return;
-  }
+#define LARGEST_PAGE ((u64)1 << 16)
+
+// release_pages zeroes a large part of a shadow, most of which goes back to the kernel untouched.
+SLOW void release_pages(void *start, u64 size) {
+  const u64 page = LARGEST_PAGE;
   u64 from = (u64)start;
   u64 first = (from + page - 1) & -page;
   u64 last = (from + size) & -page;
@@ -149,13 +161,21 @@ static void wipe(void *start, u64 size) {
   zero_used((u8 *)last, from + size - last);
 }
 
+// wipe zeroes part of a shadow.
+static inline void wipe(void *start, u64 size) {
+  if (size < 2 * LARGEST_PAGE)
+    zero_used((u8 *)start, size);
+  else
+    release_pages(start, size);
+}
+
 // trackable rejects a failed allocation, and a size that no object can have.
 static int trackable(u64 address, u64 size) {
   return address && address != (u64)MAP_FAILED && size && size < SPAN - address % SPAN;
 }
 
 // forget_members makes the member unknown in each union that starts in a granule of a range.
-static void forget_members(u64 address, u64 size) {
+static inline void forget_members(u64 address, u64 size) {
   u64 first = address & -GRANULE;
   u64 count = granules_in(address + size - first);
   wipe(tag_at(first), count);

@@ -144,16 +144,18 @@ static void add_range(u64 address, u64 size, struct layout *l) {
     level++;
   if (!(shared->range_levels >> level & 1))
     __atomic_fetch_or(&shared->range_levels, 1u << level, __ATOMIC_RELAXED);
+  if (l && l->flags & LOOSE)
+    __atomic_fetch_or(&shared->loose_levels, 1u << level, __ATOMIC_RELAXED);
   struct range r = {address, size, l, ADD(shared->range_count, 1) + 1};
   u64 page = page_size(level);
   for (u64 start = (address + page - 1) & -page; start < address + size; start += page)
     *range_at(level, start) = r;
 }
 
-// find_range returns a range of size 0 if no large object holds the address.
-static struct range find_range(u64 address) {
+// range_among returns a range of size 0 if no large object at some levels holds the address.
+static inline struct range range_among(u32 levels, u64 address) {
   struct range found = {0, 0, NULL, 0};
-  for (u32 levels = shared->range_levels; levels; levels &= levels - 1) {
+  for (; levels; levels &= levels - 1) {
     // An object that starts within a page is entered for the next.
     const struct range *r = range_at(__builtin_ctz(levels), address);
     for (int i = 0; i < 2; i++)
@@ -162,6 +164,8 @@ static struct range find_range(u64 address) {
   }
   return found;
 }
+
+static struct range find_range(u64 address) { return range_among(shared->range_levels, address); }
 
 SLOW void forget_ranges(u64 address, u64 size) {
   for (int level = 0; level < LEVELS && page_size(level) <= size; level++) {

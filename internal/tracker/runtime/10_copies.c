@@ -13,10 +13,21 @@ static u64 next_typed(u64 address, u64 end) {
   return least(address, end);
 }
 
+// may_be_loose is a quick test for the common case, in which mere bytes are overwritten.
+static inline int may_be_loose(u64 address) {
+  u16 cell = *cell_at(address);
+  if (cell >= FIRST_TYPED)
+    return shared->cells[cell].layout->flags & LOOSE;
+  const struct layout *large = cell == EMPTY ? range_among(shared->loose_levels, address).layout : NULL;
+  return large && large->flags & LOOSE;
+}
+
 // forget_loose takes the type off each object that is overwritten, if that type is loose.
-SLOW void forget_loose(u64 address, u64 size) {
+static inline void forget_loose(u64 address, u64 size) {
   u64 end = address + size;
   for (u64 at = address; at < end; at = next_typed((at & -GRANULE) + GRANULE, end)) {
+    if (!may_be_loose(at))
+      continue;
     struct place p = place_at(at);
     // Filling one member of an object leaves it what it is.
     if (p.layout && p.layout->flags & LOOSE && (p.offset == 0 || is_array(p.layout))) {
@@ -60,7 +71,10 @@ static u32 struct_at(struct place p, u64 size) {
 HOOK void __dsa_copied(u64 to, u64 from, u64 size) {
   if (!trackable(to, size) || !trackable(from, size))
     return;
-  struct place source = place_at(from);
+  // Most copies of text and of packed data show by their place or their size that they are no struct.
+  struct place source = {NULL, 0, EMPTY};
+  if (from % 4 == 0 && size % 4 == 0)
+    source = place_at(from);
   u32 type = struct_at(source, size);
   if (!type) {
     __dsa_overwritten(to, size);

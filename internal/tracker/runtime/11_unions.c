@@ -86,8 +86,9 @@ HOOK void __dsa_forget_members(u64 address, u64 size) {
 }
 
 // move_tags is memmove, but leaves a page of the shadow untouched if no tag comes or goes there.
-static void move_tags(u8 *to, const u8 *from, u64 count) {
-  if (memcmp(to, from, count))
+static inline void move_tags(u8 *to, const u8 *from, u64 count) {
+  int differ = count <= sizeof(u64) ? first_bytes(to, count) != first_bytes(from, count) : memcmp(to, from, count);
+  if (differ)
     memmove(to, from, count);
 }
 

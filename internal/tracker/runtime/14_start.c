@@ -12,7 +12,7 @@ static const char no_address_space[] =
 // map_shadows maps the shadows, unless a copy of the runtime in another library has. It returns what
 // went wrong, or null.
 static const char *map_shadows(void) {
-  const u64 page = 1 << 16;
+  const u64 page = LARGEST_PAGE;
   if (!map_zeros(SHARED_AT, sizeof *shared)) {
     unsigned char resident;
     if (errno != EEXIST || mincore((void *)SHARED_AT, 1, &resident))
