@@ -95,7 +95,8 @@ func (r *Report) isPlain(f *Finding) bool {
 		return false
 	}
 	if f.Beyond {
-		return a.site() == f.Site && f.Site != ir.NoID && a.f.BlockOf(a.index()) == 0
+		site := r.Result.Site(a.site())
+		return site != nil && site.Size >= 0 && a.address.Offset+a.value.StoreSize > site.Size && a.f.BlockOf(a.index()) == 0
 	}
 	b := newAccess(r.Names, f.B)
 	if f.Via != analysis.ViaPointer || a.f != b.f || a.in.TBAA != 0 || b.in.TBAA != 0 || r.Names.Types().Values(a.f).Unoptimized {

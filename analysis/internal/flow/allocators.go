@@ -77,7 +77,7 @@ func (c *claim) callUnder() *call {
 	offset := r.offset + c.Offset
 	// In optimised code a constant offset is as likely that of a member as that of an element.
 	isElement := c.Type.Size > 0 && offset%c.Type.Size == 0 && (c.fn.values.Unoptimized || r.stride != 0)
-	if !ok || offset != 0 && !isElement {
+	if !ok || offset < 0 || offset != 0 && !isElement {
 		return nil
 	}
 	return c.fn.callOf(r.value)
@@ -109,7 +109,7 @@ func (fn *function) allocatorByCallers(results map[*call][]*claim) *allocator {
 			if own := fn.allocatorByResults(); own != nil && own.sizes != nil {
 				return own
 			}
-			if fn.hasOtherCount(k) {
+			if fn.hasOtherCount(k) || fn.multiplies(k) {
 				return &allocator{}
 			}
 			return &allocator{sizes: []int{k}}
@@ -126,6 +126,14 @@ func (fn *function) hasOtherCount(k int) bool {
 		}
 	}
 	return false
+}
+
+// multiplies reports whether a parameter is the size of one element rather than that of the block.
+func (fn *function) multiplies(k int) bool {
+	isParam := func(v ir.Value) bool { return same(fn.number(v), ir.Value{Kind: ir.ParamValue, N: int64(k)}) }
+	return slices.ContainsFunc(fn.Instrs, func(in ir.Instr) bool {
+		return in.Op == ir.OpMul && slices.ContainsFunc(fn.Operands(&in), isParam)
+	})
 }
 
 // usesAsIndex tells "vector_at(v, 4)" from "allocate(4)".
