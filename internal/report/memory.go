@@ -23,12 +23,16 @@ type members struct {
 	accesses []ir.ID
 	sites    []ir.ID
 	guards   []*analysis.Guard // the open ones
+	// allocations are the calls of the program's own allocators. They are no objects to the analysis,
+	// which sees the malloc inside, but they are where the reader allocates a type.
+	allocations []ir.ID
 }
 
 func (m *members) add(more members) {
 	m.accesses = append(m.accesses, more.accesses...)
 	m.sites = append(m.sites, more.sites...)
 	m.guards = append(m.guards, more.guards...)
+	m.allocations = append(m.allocations, more.allocations...)
 }
 
 // compareCost puts first what costs more accesses, and then more objects.
@@ -70,6 +74,7 @@ func (r *Report) memoryGroups() []*memoryGroup {
 		}
 	}
 	g.addOpenGuards()
+	g.addAllocations()
 	for _, group := range g.groups {
 		// An object has one witness, though each of its fields may be unsafe for a reason of its own.
 		if c := group.status.Conflict; c != nil && len(group.sites) == 0 && c.Site != ir.NoID {
@@ -90,6 +95,20 @@ func (g *grouper) addOpenGuards() {
 		}
 		if group := g.byStatus[decisive(g.guardedStatus(guard))]; group != nil {
 			group.guards = append(group.guards, guard)
+		}
+	}
+}
+
+// addAllocations gives each typed call of an allocator that is no site to the group of its memory.
+func (g *grouper) addAllocations() {
+	for _, allocation := range g.result.Allocations() {
+		if allocation.Type == nil || g.result.Site(allocation.At) != nil {
+			continue
+		}
+		f, call := g.names.Module().Instr(allocation.At)
+		result := ir.Value{Kind: ir.InstrValue, Type: call.Type, N: int64(allocation.At - f.First)}
+		if group := g.byStatus[decisive(g.result.Pointer(f.ID, result).Status())]; group != nil {
+			group.allocations = append(group.allocations, allocation.At)
 		}
 	}
 }

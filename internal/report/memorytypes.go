@@ -34,6 +34,10 @@ func (p *program) byType(g *memoryGroup) []*typeGroup {
 	for i, name := range parallel.Map(g.sites, p.allocatedType) {
 		part(name).sites = append(part(name).sites, g.sites[i])
 	}
+	for _, call := range g.allocations {
+		name := p.allocatedType(call)
+		part(name).allocations = append(part(name).allocations, call)
+	}
 	for _, guard := range g.guards {
 		name := p.groupName(guard.Type)
 		part(name).guards = append(part(name).guards, guard)
@@ -41,16 +45,24 @@ func (p *program) byType(g *memoryGroup) []*typeGroup {
 	return slices.SortedFunc(maps.Values(parts), compareTypes)
 }
 
-// inOrderOf joins the parts of a group again. Its lists start with up to limit members from the
+// A listing is the places of a group in the order in which they are shown.
+type listing struct {
+	sites  []ir.ID // with the calls of allocators
+	guards []*analysis.Guard
+}
+
+// listingOf joins the parts of a group again. Its lists start with up to limit places from the
 // user's own code, those of the costliest type first.
-func (p *program) inOrderOf(parts []*typeGroup, limit int) members {
-	var all members
+func (p *program) listingOf(parts []*typeGroup, limit int) listing {
+	var all listing
 	for _, part := range parts {
-		all.add(part.members)
+		all.sites = append(append(all.sites, part.allocations...), part.sites...)
+		all.guards = append(all.guards, part.guards...)
 	}
-	all.sites = firstOwn(all.sites, limit, p.isForeign)
-	all.guards = firstOwn(all.guards, limit, func(g *analysis.Guard) bool { return p.isForeign(g.At) })
-	return all
+	return listing{
+		sites:  firstOwn(all.sites, limit, p.isForeign),
+		guards: firstOwn(all.guards, limit, func(g *analysis.Guard) bool { return p.isForeign(g.At) }),
+	}
 }
 
 // firstOwn reorders a list so that it starts with limit items of the user's own code, if it has so many.

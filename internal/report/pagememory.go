@@ -16,6 +16,7 @@ import (
 type pageMembers struct {
 	ID       string         `json:"id"`
 	Accesses int            `json:"accesses"`
+	Objects  int            `json:"objects"`
 	Sites    list[pageNote] `json:"sites"`
 	Guards   list[pageNote] `json:"guards"`
 }
@@ -103,10 +104,10 @@ func wholeTypes(groups []*splitGroup) []*wholeType {
 func typeID(name string) string { return "type-" + digest(name) }
 
 func (r *Report) pageCause(g *splitGroup) pageCause {
-	all := r.inOrderOf(g.parts, r.options.most(pageItems))
+	all := r.listingOf(g.parts, r.options.most(pageItems))
 	chain := r.groupChain(g.memoryGroup, all.sites)
 	return pageCause{
-		pageMembers: r.pageMembers(g.id, all),
+		pageMembers: r.pageMembers(g.id, g.members, all),
 		Verdict:     g.verdict(),
 		Reason:      r.pageNote(g.reason),
 		Steps:       r.quoteSteps(chain.Steps),
@@ -123,8 +124,9 @@ func (r *Report) pageCause(g *splitGroup) pageCause {
 }
 
 func (r *Report) pageType(t *wholeType) pageType {
+	all := r.listingOf([]*typeGroup{&t.typeGroup}, r.options.most(pageItems))
 	return pageType{
-		pageMembers: r.pageMembers(typeID(t.name), r.inOrderOf([]*typeGroup{&t.typeGroup}, r.options.most(pageItems))),
+		pageMembers: r.pageMembers(typeID(t.name), t.members, all),
 		Name:        source.Printable(t.name),
 		Advice:      source.Printable(r.advice(t.causes[0].group.memoryGroup)),
 		Causes: cutList(t.causes, r.options.most(pageItems), func(share causeShare) pageShare {
@@ -140,12 +142,13 @@ func (r *Report) pageType(t *wholeType) pageType {
 	}
 }
 
-func (r *Report) pageMembers(id string, m members) pageMembers {
+func (r *Report) pageMembers(id string, m members, all listing) pageMembers {
 	limit := r.options.most(pageItems)
 	return pageMembers{
 		ID:       id,
 		Accesses: len(m.accesses),
-		Sites:    cutList(m.sites, limit, func(site ir.ID) pageNote { return r.pageNote(r.object(site).remark) }),
-		Guards:   cutList(m.guards, limit, func(g *analysis.Guard) pageNote { return r.pageNote(r.guardRemark(g)) }),
+		Objects:  len(m.sites),
+		Sites:    cutList(all.sites, limit, func(site ir.ID) pageNote { return r.pageNote(r.object(site).remark) }),
+		Guards:   cutList(all.guards, limit, func(g *analysis.Guard) pageNote { return r.pageNote(r.guardRemark(g)) }),
 	}
 }

@@ -46,7 +46,7 @@ func cost(m members) string {
 
 func (t *textReport) printGroupDetails(g *memoryGroup) {
 	types := t.byType(g)
-	all := t.inOrderOf(types, t.options.most(textItems))
+	all := t.listingOf(types, t.options.most(textItems))
 	printItems(t, "types", types, briefType)
 	printItems(t, "sites", all.sites, t.briefSite)
 	printItems(t, "open guards", all.guards, t.briefGuard)

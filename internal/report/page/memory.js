@@ -4,7 +4,7 @@
 function cost(group) {
   return html("span", { class: "cost" },
     html("b", {}, plural(group.accesses, "access", "accesses")),
-    html("span", { class: "soft" }, plural(group.sites.total, "object", "objects")));
+    html("span", { class: "soft" }, plural(group.objects, "object", "objects")));
 }
 
 // shares lists what a root cause costs each type, or each root cause a type.
