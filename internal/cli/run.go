@@ -130,6 +130,7 @@ func (r *runner) execute(ctx context.Context, inputs, arguments []string) (*chec
 	run := &checkedRun{result: result}
 	err = tracker.With(ctx, clang, func(ctx context.Context, w *tracker.Workshop) error {
 		r.tracking.TracePath = w.TracePath()
+		r.tracking.Executable = true
 		end := r.app.phase("instrument")
 		checked, err := instrument.New(result, *r.tracking)
 		end()

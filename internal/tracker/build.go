@@ -116,15 +116,15 @@ func (w *Workshop) compileModule(ctx context.Context, recipe Recipe, object stri
 }
 
 func (w *Workshop) compileRuntime(ctx context.Context, object string) error {
-	code, err := CompileRuntime(ctx, w.clang, []string{"-fPIE"})
+	code, err := CompileRuntime(ctx, w.clang, []string{"-fPIC"})
 	if err != nil {
 		return err
 	}
 	return os.WriteFile(object, code, 0o600)
 }
 
-// CompileRuntime returns the runtime as an object file. The flags choose the target, and -fPIE for a
-// program or -fPIC for a shared library. The result is cached, since it takes longer than a small program.
+// CompileRuntime returns the runtime as an object file. The flags choose the target. With -fPIC one
+// object serves both shared libraries and programs. The result is cached, since it takes longer than a small program.
 func CompileRuntime(ctx context.Context, clang string, flags []string) ([]byte, error) {
 	var source strings.Builder
 	if err := WriteRuntime(&source); err != nil {

@@ -82,6 +82,9 @@ func (p *Program) describe(globals []constant.Constant, threadLocals constant.Co
 		}
 	})
 	e.Constructor(start, 1)
+	if p.opts.Executable {
+		e.StartEarly()
+	}
 }
 
 func (p *Program) flags(unions *unionPlan) uint64 {

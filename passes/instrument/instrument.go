@@ -37,6 +37,10 @@ type Options struct {
 	NoPrune bool // check the guards that were proved too, and register every object
 	Verify  bool // as NoPrune, and record what each access and indirect call reaches
 
+	// Executable says that the module is linked into a program, and not into a shared library. The runtime then
+	// starts before any library's constructor can call the module, even if it was compiled with -fPIC.
+	Executable bool
+
 	// KeepUnoptimized leaves the mark on functions that were compiled at -O0, so that the optimiser skips them.
 	KeepUnoptimized bool
 

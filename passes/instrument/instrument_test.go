@@ -89,6 +89,7 @@ func check(t *testing.T, result *analysis.Result, options instrument.Options, li
 	r := run{findings: map[int]string{}}
 	err := tracker.With(t.Context(), testenv.Tool(t, "clang-22"), func(ctx context.Context, w *tracker.Workshop) error {
 		options.TracePath = w.TracePath()
+		options.Executable = true
 		checked, err := instrument.New(result, options)
 		if err != nil {
 			return err

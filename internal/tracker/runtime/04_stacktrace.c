@@ -1,5 +1,7 @@
 // Stack traces. As with the sanitizers, another program turns the addresses into lines.
 
+#pragma clang optimize off // this and the next part seldom run, and the runtime then compiles sooner
+
 // A text is built without the C library's formatting, which is not safe in a signal handler.
 struct text {
   u64 length;

@@ -1,5 +1,7 @@
 // How objects are written into the shadow, and found again.
 
+#pragma clang optimize on
+
 static const struct type *type_of(const struct layout *l) { return &l->module->types[l->type]; }
 
 static int is_array(const struct layout *l) { return l->size == UINT64_MAX; }

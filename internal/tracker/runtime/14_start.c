@@ -1,5 +1,7 @@
 // Start-up. The runtime starts before any constructor, and each module then announces itself.
 
+#pragma clang optimize off // this runs once, and the runtime then compiles sooner
+
 // Only equal copies of the runtime can share a process. dsa puts a checksum of the source here.
 #define SHARED_VERSION 0x0
 
@@ -33,7 +35,8 @@ static const char *map_shadows(void) {
 // Why the runtime could not start. The first module reports it, since that knows whom to tell.
 static const char *start_problem;
 
-static void start_runtime(int argc, char **argv, char **environment) {
+// __dsa_start may be called again. A program whose runtime is compiled with -fPIC calls it early itself.
+HOOK void __dsa_start(int argc, char **argv, char **environment) {
   (void)argc;
   (void)argv;
   if (shadows_exist || start_problem)
@@ -59,7 +62,7 @@ static void start_runtime(int argc, char **argv, char **environment) {
 #else
 #define FIRST ".preinit_array"
 #endif
-__attribute__((section(FIRST), used)) static void (*starter)(int, char **, char **) = start_runtime;
+__attribute__((section(FIRST), used)) static void (*starter)(int, char **, char **) = __dsa_start;
 
 // enrol_function gives a function its signature. Two that share a granule get none: the linker may
 // have merged them.
@@ -117,7 +120,7 @@ HOOK void __dsa_begin(u64 module) {
   int saved = errno;
   if (*m->trace_path)
     supervised_trace = m->trace_path;
-  start_runtime(0, NULL, environ);
+  __dsa_start(0, NULL, environ);
   if (!start_problem && shared->modules && shared->modules->version != m->version)
     start_problem = mixed_versions;
   open_trace(m);

@@ -117,6 +117,15 @@ func (e *Editor) Hook(name string, result types.Type, arity int) *llir.Func {
 	return e.Function(Prefix+name, result, arity, func(f *llir.Func) { f.Visibility = enum.VisibilityHidden })
 }
 
+// StartEarly makes the dynamic loader start the runtime before all constructors. The entry is weak so that
+// the optimiser keeps it.
+func (e *Editor) StartEarly() {
+	entry := e.added.NewGlobalDef(Prefix+"early", e.Hook("start", types.Void, 3))
+	entry.Linkage = enum.LinkageWeak
+	entry.Visibility = enum.VisibilityHidden
+	entry.Section = ".preinit_array"
+}
+
 // Variable adds a private global, and returns its address as an integer.
 func (e *Editor) Variable(name string, contents constant.Constant, immutable bool) constant.Constant {
 	g := e.added.NewGlobalDef(name, contents)
