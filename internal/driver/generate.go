@@ -49,7 +49,7 @@ func (l *link) generate(ctx context.Context, module bitcode.Member, isProgram bo
 	whole := isProgram && l.isWhole(m)
 
 	var result generated
-	text, err = l.addChecks(ctx, m, whole, &result)
+	text, err = l.addChecks(ctx, m, whole, isProgram, &result)
 	if err != nil {
 		return generated{}, fmt.Errorf("cannot add checks to %s: %w", module.Name, err)
 	}
@@ -80,7 +80,7 @@ func (l *link) disassemble(ctx context.Context, module []byte) (string, error) {
 }
 
 // addChecks returns the text of m with the calls of the tracker, and notes in result what they need.
-func (l *link) addChecks(ctx context.Context, m *ir.Module, whole bool, result *generated) (string, error) {
+func (l *link) addChecks(ctx context.Context, m *ir.Module, whole, isProgram bool, result *generated) (string, error) {
 	if !l.hasChecks() {
 		return m.Files[0].Text, nil
 	}
@@ -95,7 +95,11 @@ func (l *link) addChecks(ctx context.Context, m *ir.Module, whole bool, result *
 	if l.TypeART {
 		return l.addTypeARTCalls(analysed, result)
 	}
-	checked, err := instrument.New(analysed, instrument.Options{NoPrune: l.NoPrune, KeepUnoptimized: true})
+	checked, err := instrument.New(analysed, instrument.Options{
+		NoPrune:         l.NoPrune,
+		KeepUnoptimized: true,
+		Executable:      isProgram && l.isExecutable(),
+	})
 	if err != nil {
 		return "", err
 	}

@@ -35,13 +35,11 @@ func (l *link) addRuntime(ctx context.Context) error {
 	if !l.needsRuntime.Load() || l.isPartial() || !l.linkerArgs.Has("-lc") {
 		return nil
 	}
-	flags := append(l.targetFlags(), "-fPIE")
 	if l.isShared() {
-		flags = append(flags, "-fPIC")
 		// The shadow keeps pointers to the library's tables, so dlclose must leave it in memory.
 		l.inputs = append(l.inputs, &linkArg{Arg: []string{"-z", "nodelete"}})
 	}
-	object, err := tracker.CompileRuntime(ctx, l.Clang, flags)
+	object, err := tracker.CompileRuntime(ctx, l.Clang, append(l.targetFlags(), "-fPIC"))
 	if err != nil {
 		return fmt.Errorf("cannot compile the runtime: %w", err)
 	}
