@@ -71,8 +71,7 @@ func (b *Builder) Solve() {
 
 // update follows an edge if that is due, and reports whether it was.
 func (b *Builder) update(e *edge) bool {
-	e.from = b.findPlace(e.from)
-	e.to = b.findPlace(e.to)
+	b.findEnds(e)
 	if b.isLeft(e) {
 		b.startFollowing(e)
 		b.collapse(e)
@@ -81,8 +80,9 @@ func (b *Builder) update(e *edge) bool {
 	if b.upToDate(e) {
 		return false
 	}
+	since := e.followedAt
 	b.startFollowing(e)
-	if !b.follow(e) {
+	if !b.follow(e, since) {
 		b.nodes[e.from.Node].shuffled = true
 		b.collapse(e)
 	}
@@ -96,34 +96,45 @@ func (b *Builder) update(e *edge) bool {
 	return true
 }
 
+// findEnds moves the ends of an edge to their representatives. All slots there are new to it.
+func (b *Builder) findEnds(e *edge) {
+	if b.mergedInto[e.from.Node].isNull() && b.mergedInto[e.to.Node].isNull() {
+		return
+	}
+	e.from = b.findPlace(e.from)
+	e.to = b.findPlace(e.to)
+	e.followedAt = 0
+}
+
 // collapse replaces an edge by unifying its ends, as classic DSA does with every copy.
 func (b *Builder) collapse(e *edge) {
 	b.Unify(b.Cell(e.from), b.Cell(e.to))
 	e.size = 0 // for simplifyEdges to drop it
 }
 
-// follow carries slots along an edge. It reports false if they go round in a cycle.
-func (b *Builder) follow(e *edge) bool {
+// follow carries the slots that have changed since some time along an edge. It reports false if they go
+// round in a cycle.
+func (b *Builder) follow(e *edge, since uint32) bool {
 	if !e.isWindow() {
-		return b.carry(e.transfer)
+		return b.carry(e.transfer, since)
 	}
 	b.shareEscape(e)
-	return b.carry(e.transfer) && b.carry(e.reverse())
+	return b.carry(e.transfer, since) && b.carry(e.reverse(), since)
 }
 
 // carry moves what is written forwards, and what is read backwards. It reports false if a slot has
 // been through too many copies.
-func (b *Builder) carry(t transfer) bool {
+func (b *Builder) carry(t transfer, since uint32) bool {
 	from, to := &b.nodes[t.from.Node], &b.nodes[t.to.Node]
 
 	// All slots are collected before one is added, because the two nodes may be one.
 	slots := b.scratch[:0]
 	if !to.opaque() {
-		slots = t.appendCarried(slots, from, from.Cause, writes)
+		slots = t.appendCarried(slots, from, from.Cause, writes.changedSince(since))
 	}
 	forwards := len(slots)
 	if !from.opaque() {
-		slots = t.reverse().appendCarried(slots, to, to.Cause, reads)
+		slots = t.reverse().appendCarried(slots, to, to.Cause, reads.changedSince(since))
 	}
 	b.scratch = slots
 	return b.addCarried(t.to.Node, slots[:forwards]) && b.addCarried(t.from.Node, slots[forwards:])
@@ -179,8 +190,7 @@ func (e *edge) hash() int {
 
 // simplify gives an edge its simplest form, and reports whether it still says anything.
 func (b *Builder) simplify(e *edge) bool {
-	e.from = b.findPlace(e.from)
-	e.to = b.findPlace(e.to)
+	b.findEnds(e)
 	from, to := &b.nodes[e.from.Node], &b.nodes[e.to.Node]
 	e.from.Offsets = e.from.Modulo(from.Period)
 	e.to.Offsets = e.to.Modulo(to.Period)

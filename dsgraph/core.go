@@ -15,7 +15,7 @@ type core struct {
 	via Via    // by what means
 
 	// The clock advances whenever an edge is followed. An edge need only be followed again if the
-	// node at one of its ends has changed since.
+	// node at one of its ends has changed since, and then need only carry the slots that have.
 	clock uint32
 
 	arena   *arena // nil once the graph is closed
@@ -33,6 +33,7 @@ func (c *core) putSlot(n *Node, s *Slot) (_ *Slot, changed bool) {
 		return &n.Slots[index], false
 	}
 	n.changedAt = c.clock
+	n.Slots[index].changedAt = c.clock
 	if s.Role&watched != 0 {
 		n.hasWatched = true
 	}

@@ -32,8 +32,9 @@ type Slot struct {
 	Role  Role
 	Why   CauseKind // the cause that Leaks, Forges and Foreign stand for, if it is not rule 3's own
 
-	hops     uint8       // the copies that it has been through since it entered the graph
-	conflict conflictRef // set on the smaller slot of each conflicting pair
+	hops      uint8       // the copies that it has been through since it entered the graph
+	changedAt uint32      // the graph's clock when it was added, or last got a type or a role
+	conflict  conflictRef // set on the smaller slot of each conflicting pair
 }
 
 // maxNarrow is the size of the largest narrow slot.

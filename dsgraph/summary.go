@@ -138,6 +138,7 @@ func (c *cloner) copySlots(from *Node, id NodeID) {
 		s := &slots[i]
 		s.conflict = c.refer(c.source.conflictOf(s))
 		s.Link = c.image(s.Link)
+		s.changedAt = c.clock
 		if from.Escaped() {
 			c.queueEscape(s.Link.Node, from.Cause)
 		}

@@ -19,6 +19,7 @@ func (t transfer) reverse() transfer { return transfer{t.to, t.from, t.size} }
 type cargo struct {
 	roles Role
 	types bool
+	since uint32 // slots that last changed before this time have been carried already
 }
 
 // After memcpy(to, from, n), what was written to from is in to, and who reads to is reading from.
@@ -27,6 +28,11 @@ var (
 	reads     = cargo{roles: Wants | Leaks}
 	typesOnly = cargo{types: true}
 )
+
+func (what cargo) changedSince(time uint32) cargo {
+	what.since = time
+	return what
+}
 
 // appendCarried appends the slots that t brings to its target. The source is the node that it reads,
 // and cause says whether that escapes.
@@ -43,6 +49,9 @@ func (t transfer) appendCarried(out []Slot, source *Node, cause Cause, what carg
 		return out
 	}
 	for original := range source.Overlapping(t.source()) {
+		if original.changedAt < what.since {
+			continue
+		}
 		s := what.of(original)
 		if s.Role == 0 && s.Type == memory.Untyped {
 			continue
