@@ -53,6 +53,7 @@ func sections() []section {
 		{"bitcode", "Bitcode", (*bench).bitcode},
 		{"scaling", "Generated worst cases", (*bench).scaling},
 		{"large", "A large C++ program", (*bench).large},
+		{"findings", "Findings and typed callees", (*bench).findings},
 		{"checking", "Checking at run time", (*bench).checking},
 		{"threads", "Threads", (*bench).threads},
 	}

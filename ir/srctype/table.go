@@ -216,7 +216,7 @@ func (tb *Table) definition(d *ir.DebugType, depth int) *Type {
 		if candidate.Kind != d.Kind || candidate.Name != d.Name {
 			continue
 		}
-		if d.Identifier != "" && (candidate.Identifier != "" || !candidate.Dynamic || !slices.Equal(candidate.Scopes(), d.Scopes())) {
+		if d.Identifier != "" && (candidate.Identifier != "" || !candidate.Dynamic) || !slices.Equal(candidate.Scopes(), d.Scopes()) {
 			continue
 		}
 		t := tb.of(candidate, depth)

@@ -91,12 +91,46 @@ func (r *Report) guardFindings() []*Finding {
 		argument int
 	}
 	seen := map[mistake]bool{}
-	return slices.DeleteFunc(findings, func(f *Finding) bool {
+	findings = slices.DeleteFunc(findings, func(f *Finding) bool {
 		key := mistake{lineOf(r.Result.Module(), f.A.At), f.Rule, f.A.Type, f.Guard.Argument}
 		repeated := seen[key]
 		seen[key] = true
 		return repeated
 	})
+	return joinByCause(findings)
+}
+
+// joinByCause makes one finding of many that blame the same hand-over. If a dozen handlers all get the
+// wrong context, the mistake is where that is registered. The other casts become its repeats.
+func joinByCause(findings []*Finding) []*Finding {
+	const many = 3
+	type cause struct {
+		handOver, origin ir.ID
+		claimed          string
+		label            Label
+	}
+	groups := map[cause][]*Finding{}
+	for _, f := range findings {
+		if steps := f.Guard.Fault.Steps; len(steps) > 1 {
+			key := cause{steps[0].At, f.B.At, f.A.Type, f.Label}
+			groups[key] = append(groups[key], f)
+		}
+	}
+	joined := map[*Finding]bool{}
+	for _, group := range groups {
+		if len(group) < many {
+			continue
+		}
+		guard, fault := *group[0].Guard, *group[0].Guard.Fault
+		fault.Repeats = slices.Clone(fault.Repeats)
+		for _, f := range group[1:] {
+			fault.Repeats = append(fault.Repeats, f.A.At)
+			joined[f] = true
+		}
+		guard.Fault = &fault
+		group[0].Guard = &guard
+	}
+	return slices.DeleteFunc(findings, func(f *Finding) bool { return joined[f] })
 }
 
 // doubt ranks the finding of a guard. One that is wrong for every object comes before one that may be,

@@ -267,7 +267,7 @@ func (q *testQuery) condition(v ir.Value, selective bool, depth int) relation {
 	case in.Op == ir.OpLoad:
 		return q.load(v, selective)
 	case in.Op.IsCall():
-		return q.call(fn.Args(in))
+		return q.call(fn.Args(in), fn.isPredicate(fn.callOf(v)))
 	case in.Op == ir.OpPtrToInt:
 		return q.address(operands[0], true)
 	case in.Op == ir.OpAnd:
@@ -317,7 +317,7 @@ func (q *testQuery) pointers(operands []ir.Value) relation {
 	for _, r := range fn.roots(operands[0]) {
 		s, _ := fn.spell(r.value)
 		if c := fn.callOf(r.value); c != nil && s.base != q.chain[0] {
-			closest = closer(closest, q.call(c.args))
+			closest = closer(closest, q.call(c.args, fn.isPredicate(c)))
 		} else if fn.instr(r.value, ir.OpLoad) != nil && s.base != q.chain[0] && q.address(r.value, false) != unrelated {
 			closest = closer(closest, loose)
 		}
@@ -335,11 +335,21 @@ func (q *testQuery) load(v ir.Value, selective bool) relation {
 	return q.address(address, selective || scalar.IsEnum() || scalar != nil && scalar.Size == 1)
 }
 
-func (q *testQuery) call(args []ir.Value) relation {
+// isPredicate reports whether a call may only be asking for a tag. A long function does real work, and a
+// branch on its result is about that.
+func (fn *function) isPredicate(c *call) bool {
+	const short = 80 // instructions
+	if c == nil || fn.p.bodyOf(c.direct) == nil {
+		return true
+	}
+	return len(fn.p.bodyOf(c.direct).Instrs) <= short
+}
+
+func (q *testQuery) call(args []ir.Value, selective bool) relation {
 	closest := unrelated
 	for _, arg := range args {
 		if q.fn.p.isPointer(arg) {
-			closest = closer(closest, q.address(arg, true))
+			closest = closer(closest, q.address(arg, selective))
 		} else {
 			closest = closer(closest, q.condition(arg, false, 2))
 		}

@@ -13,7 +13,6 @@ type companion struct {
 	address spelling
 	global  bool
 	accepts func(ir.Value) bool
-	call    *call // the call of the function, or nil
 	test    ir.ID // the branch on the tag, or 0
 
 	// What the route was before it met the call of this companion.
@@ -74,7 +73,6 @@ func (p *pairing) paired(r route) route {
 	} else {
 		r.ambiguous = p.ambiguous
 		r.guessed = p.guessed
-		r.pairedAt = p.call
 	}
 	return r
 }

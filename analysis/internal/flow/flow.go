@@ -35,6 +35,8 @@ import (
 type Graph interface {
 	// Closed reports whether outside code touches only what it is handed.
 	Closed() bool
+	// Reached reports whether an entry point or unseen code may call a function.
+	Reached(fn ir.ID) bool
 	// Escaped reports whether unseen code may call a function.
 	Escaped(fn ir.ID) bool
 	// Callees returns what a call may run. With external, that is also every function that escaped.

@@ -94,7 +94,7 @@ type Fault struct {
 	Size    int64         // the bytes of an allocation that is too small, or else 0
 	Use     ir.ID         // the use that no test stands before
 	Steps   []Step        // from Origin to the guard
-	Repeats []ir.ID       // later casts of the same pointer to the same type
+	Repeats []ir.ID       // other casts of the same pointer to the same type
 
 	// If the format or the datatype depends on the caller, these stand in for those of the guard.
 	Expected  *srctype.Type

@@ -29,16 +29,18 @@ type lastWrite struct {
 
 // A target is the union that a history looks for, as one function knows it.
 type target struct {
-	fn     *function
-	start  spelling
-	base   ir.Value
-	stack  *frame
-	trail  *trail
-	tested relation
+	fn      *function
+	pointer ir.Value
+	start   spelling
+	base    ir.Value
+	stack   *frame
+	trail   *trail
+	tested  relation
 }
 
 func (t target) at(fn *function, pointer ir.Value, offset int64) target {
 	t.fn = fn
+	t.pointer = pointer
 	t.start, t.base = fn.spell(pointer)
 	t.start.offset += offset
 	return t
@@ -100,7 +102,7 @@ func (h *history) askGraph(uses *unionUses) {
 func (h *history) before(t target, at int32) (passes bool) {
 	fn := t.fn
 	if t.start.stride != 0 {
-		h.walksAll = true
+		h.walksAll = h.walksAll || fn.indexesByCounter(t.pointer)
 		h.lost = true
 		return false
 	}
@@ -262,8 +264,7 @@ func (h *history) inCallers(t target) {
 func (h *history) noteSource(t target) {
 	for _, r := range t.fn.roots(t.base) {
 		if load := t.fn.instr(r.value, ir.OpLoad); load != nil {
-			from, _ := t.fn.spell(t.fn.Operands(load)[0])
-			h.walksAll = h.walksAll || from.stride != 0 || t.fn.isVariableLoad(t.base)
+			h.walksAll = h.walksAll || t.fn.indexesByCounter(t.fn.Operands(load)[0]) || t.fn.isVariableLoad(t.base)
 		}
 	}
 }
@@ -378,4 +379,24 @@ func (fn *function) choosesByArgument(at int32, c *call) bool {
 		_, known := fn.constantIn(t.subject, &frame{call: c})
 		return t.subject.Kind == ir.ParamValue && !known && fn.Instrs[t.at].Op == ir.OpSwitch
 	})
+}
+
+// indexesByCounter reports whether an address has an index that a loop counts up or down.
+func (fn *function) indexesByCounter(address ir.Value) bool {
+	m := fn.p.m
+	isStep := func(store int32) bool {
+		sum := fn.instr(fn.operand(store, 0), ir.OpAdd)
+		return sum != nil && fn.Operands(sum)[1].Kind == ir.IntValue
+	}
+	for range maxHops {
+		for _, x := range m.Derivation(fn.Function, address) {
+			for _, index := range x.Operands[1:] {
+				if counter := fn.number(index); fn.isVariableLoad(counter) && slices.ContainsFunc(fn.reachingStores(nil, counter), isStep) {
+					return true
+				}
+			}
+		}
+		address = fn.defined(m.Decompose(fn.Function, address).Base)
+	}
+	return false
 }

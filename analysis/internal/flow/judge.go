@@ -236,7 +236,7 @@ func (t *trial) mayFit(site ir.ID) bool {
 
 func (t *trial) convinces(a *arrival) bool {
 	listHead := t.isListHead(a)
-	allWrong := !listHead && t.allWrong() && (!a.apart && !a.inUnion || t.precise(a))
+	allWrong := !listHead && t.allWrong() && (!a.inUnion || t.precise(a))
 	if a.disjoint || !allWrong && (a.ambiguous || a.inUnion && a.settled == 0) {
 		return false
 	}
@@ -366,7 +366,12 @@ func (t *trial) testsOnRoute(a *arrival, isEntry bool) (tested routeTests, passe
 			passes = passes && step.fn.feasible(step.at, stack)
 			// Where the object has its own type, a branch on it is about something else.
 			switch {
-			case step.call != nil && step.call == a.pairedAt:
+			case step.call != nil && step.call.direct == ir.NoID && step != a.trail && a.hops > 0:
+				// The branches before a callback choose the function, and say nothing about its context.
+				q := testQuery{fn: step.fn, at: step.at, pointer: step.value, stack: stack, objectOnly: true}
+				if q.run() == direct {
+					tested.closest = direct
+				}
 			case step != a.trail || a.branched:
 				ask(step.fn, step.at, step.value, nil)
 			case a.site == ir.NoID && step.fn.testsEnum(step.at, step.value):
@@ -470,12 +475,17 @@ func (t *trial) couldExpect(a *arrival, claimed *srctype.Type) bool {
 // receives reports whether the same hand-over as that of an arrival reaches the guard.
 func (c *claim) receives(a *arrival) bool {
 	s := c.search()
+	surelyFits := func(other *arrival) bool { return other.fit.Holds() && other.hops > 0 && other.matched().sure() }
 	return slices.ContainsFunc(s.arrivals, func(other *arrival) bool {
 		if other.origin != a.origin || other.fit.Wrong() {
 			return false
 		}
 		sameStart := a.hops == 0 || other.trail != nil && other.trail.fn == a.trail.fn && other.trail.at == a.trail.at
 		if !sameStart || !a.apart && other.matched().apart {
+			return false
+		}
+		// A guard whose own container is known has no call on what is surely put in another.
+		if a.hops > 0 && a.sure() && other.matched().unresolved && slices.ContainsFunc(s.arrivals, surelyFits) {
 			return false
 		}
 		objects, _ := c.fn.p.graph.Objects(c.fn.ID, c.Pointer)

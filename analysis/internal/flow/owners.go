@@ -55,6 +55,7 @@ func (o owners) differsOnlyInOffset(other owners) bool {
 type ownerWalk struct {
 	owners
 	node   *srctype.Type // the struct that holds the item; nil if that is a cell
+	stores bool          // the address is that of a store
 	budget int
 	seen   []ownerKey
 }
@@ -66,9 +67,9 @@ type ownerKey struct {
 }
 
 // ownersOf returns the owners of the pointer at an offset from an address, which is in a location.
-func (fn *function) ownersOf(address ir.Value, offset int64, stack *frame, l *location) owners {
+func (fn *function) ownersOf(address ir.Value, offset int64, stack *frame, l *location, stores bool) owners {
 	const budget = 48
-	w := &ownerWalk{node: l.record, budget: budget}
+	w := &ownerWalk{node: l.record, budget: budget, stores: stores}
 	if l.record != nil {
 		offset -= l.offset
 	}
@@ -100,6 +101,10 @@ func (w *ownerWalk) walk(fn *function, v ir.Value, by shift, stack *frame) {
 }
 
 func (w *ownerWalk) root(fn *function, v ir.Value, by shift, stack *frame) {
+	if by.stride == 1 && fn.view(v).Outer.IsRecord() {
+		w.partial = true // it may be any member, as with a table of offsetof
+		return
+	}
 	// A container may be a member of some larger struct, whose instances are not told apart.
 	if outer := fn.view(v).Outer; stack == nil && outer.Is(srctype.Struct) && by.offset > 0 && !w.isInternal(outer) && !fn.isTypedObject(v) {
 		w.add(owner{object: ir.NoID, record: outer, offset: by.offset})
@@ -113,6 +118,10 @@ func (w *ownerWalk) root(fn *function, v ir.Value, by shift, stack *frame) {
 		w.follow(fn, v, by, stack)
 		w.iterated(fn, v, stack)
 	case v.Kind == ir.ParamValue && stack != nil:
+		// The caller may bring the node, and this function link it into a list that it is given too.
+		if outer := fn.view(v).Outer; outer != nil && outer == w.node && w.stores {
+			w.follow(fn, v, by, stack)
+		}
 		w.walk(stack.call.fn, stack.call.arg(int(v.N)), by, stack.caller)
 	case v.Kind == ir.ParamValue:
 		w.partial = w.partial || len(fn.callers) == 0
@@ -233,16 +242,20 @@ func (w *ownerWalk) follow(fn *function, object ir.Value, by shift, stack *frame
 			w.holder(fn, st.address, l, l.held.Elem(), stack)
 		}
 	}
-	// A generic function links its new node into the container that it passes on with it.
+	// A generic function may have another one link its new node into the container.
 	for _, c := range fn.calls[:min(len(fn.calls), maxFollowed)] {
 		if to, from, ok := c.copied(); ok && isObject(from) {
 			w.walk(fn, to, by, stack) // it is a compound literal or a temporary
 		}
-		if stack == nil || fn.p.bodyOf(c.direct) == nil || !slices.ContainsFunc(c.args, func(v ir.Value) bool { return fn.p.isPointer(v) && isObject(v) }) {
+		callee := fn.p.bodyOf(c.direct)
+		if stack == nil || callee == nil || w.budget <= 0 || stack.depth() >= maxStack {
 			continue
 		}
-		if first := c.arg(0); fn.view(first).Outer.IsRecord() && !isObject(first) {
-			w.walk(fn, first, shift{}, stack)
+		for k, arg := range c.args[:min(len(c.args), len(callee.Params))] {
+			if fn.p.isPointer(arg) && w.isInternal(callee.param(k).Outer) && isObject(arg) {
+				w.budget--
+				w.follow(callee, ir.Value{Kind: ir.ParamValue, Type: arg.Type, N: int64(k)}, by, &frame{call: c, caller: stack})
+			}
 		}
 	}
 	if stack != nil && slices.ContainsFunc(fn.returns, func(at int32) bool { return isObject(fn.operand(at, 0)) }) {

@@ -16,6 +16,7 @@ type search struct {
 	arrivals []*arrival
 	indexes  bool // the guard is a pun on an element, as in "*(float *)&counts[i]", whichever that is
 	loads    []pendingLoad
+	live     bool // the guard can run, so code that cannot brings it nothing
 	open     bool // outside code may pass more objects
 	cut      bool // it ran out of budget
 	budget   int
@@ -61,7 +62,6 @@ type route struct {
 	hop       *hop       // the last store, while the pointer is still a parameter
 	closed    *closedHop // the stores before that
 	companion *companion // what travels with the pointer in this function
-	pairedAt  *call      // a call that is known to run the function that the pointer is meant for
 	settled   ir.ID      // a test that is known to let the pointer pass
 }
 
@@ -125,6 +125,7 @@ type searchKey struct {
 	n         int64
 	offset    int64
 	call      *call // the outermost one
+	depth     int
 	store     *store
 	load      ir.ID
 	ambiguous bool
@@ -138,6 +139,7 @@ func (p *program) newSearch(t *srctype.Type) *search {
 func (c *claim) search() *search {
 	c.searchOnce.Do(func() {
 		c.found = c.fn.p.newSearch(c.Type)
+		c.found.live = c.fn.p.graph.Reached(c.fn.ID)
 		c.found.indexes = c.punsElement()
 		c.found.run(c.fn, c.Pointer, route{shift: shift{offset: c.Offset}, at: c.at, stack: c.stack})
 	})
@@ -176,6 +178,9 @@ func (s *search) visit(fn *function, v ir.Value, r route) {
 		return
 	}
 	s.budget--
+	if s.live && fn != s.p.globals && !s.p.graph.Reached(fn.ID) {
+		return
+	}
 	if v.Kind == ir.NoValue {
 		s.unknown(r)
 		return
@@ -225,6 +230,7 @@ func (s *search) visitRoot(fn *function, found root, r route) {
 	key := searchKey{fn: fn, kind: v.Kind, n: v.N, offset: r.offset, ambiguous: r.ambiguous}
 	for stack := r.stack; stack != nil; stack = stack.caller {
 		key.call = stack.call
+		key.depth++
 	}
 	if r.hop != nil {
 		key.store = r.hop.store
@@ -543,7 +549,6 @@ func (s *search) fromIndirectCall(c *call, target ir.ID, k int, r route) {
 	callee, _ := c.fn.onlyRoot(c.callee)
 	if load := c.fn.instr(callee.value, ir.OpLoad); load != nil {
 		unpaired.companion = newCompanion(c.fn, load, isTarget)
-		unpaired.companion.call = c
 		unpaired.companion.ambiguous = r.ambiguous
 		unpaired.companion.guessed = r.guessed
 	}
@@ -620,7 +625,7 @@ func (s *search) fromMemory(fn *function, at int32, r route) {
 	}
 	l := fn.locationOf(&fn.Instrs[at])
 	stack := r.stack
-	loaded := sync.OnceValue(func() owners { return fn.ownersOf(address, 0, stack, l) })
+	loaded := sync.OnceValue(func() owners { return fn.ownersOf(address, 0, stack, l, false) })
 	partner := r.companion
 	if partner == nil {
 		partner = fn.tagBeside(address, r.at)
@@ -786,7 +791,7 @@ func (r *route) matchHops() {
 		h.once.Do(func() {
 			st := h.store
 			loaded := h.loaded()
-			stored := st.fn.ownersOf(st.address, st.offset, h.calls(), st.fn.p.byPlace[st.place])
+			stored := st.fn.ownersOf(st.address, st.offset, h.calls(), st.fn.p.byPlace[st.place], true)
 			surely, possibly := stored.meets(loaded)
 			h.meets = surely
 			h.partial = possibly || stored.partial || loaded.partial

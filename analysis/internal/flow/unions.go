@@ -317,6 +317,9 @@ func (fn *function) tagsTestedAt(at int32, start spelling) map[tagValue]ir.ID {
 	var tags map[tagValue]ir.ID
 	for _, test := range fn.exactTests(at) {
 		address, member, ok := fn.testedMember(test)
+		if !ok {
+			address, member, ok = fn.testedGetter(test)
+		}
 		if !ok || address.base != start.base {
 			continue
 		}
@@ -328,6 +331,16 @@ func (fn *function) tagsTestedAt(at int32, start spelling) map[tagValue]ir.ID {
 		}
 	}
 	return tags
+}
+
+// testedGetter is like testedMember for "switch (value->type())". The function stands for the tag.
+func (fn *function) testedGetter(test exactTest) (object spelling, member tagMember, ok bool) {
+	c := fn.callOf(test.subject)
+	if c == nil || test.negated || len(c.args) != 1 || fn.p.bodyOf(c.direct) == nil || !fn.p.isPointer(c.args[0]) {
+		return object, member, false
+	}
+	object, _ = fn.spell(c.args[0])
+	return object, tagMember{name: c.name()}, true
 }
 
 // storedTags visits the constants that are stored beside a union when a member is written: in the same
@@ -462,29 +475,41 @@ func (u *unionUses) judgeTested(read *unionAccess) *Fault {
 	tested := read.testedTags()
 	var fault *Fault
 	for tag, branch := range tested {
-		var written *unionAccess
-		for _, other := range u.tags[tag] {
-			if other.fn == read.fn && !other.stored && other.testedTags()[tag] == branch && !read.fn.writesAt(other.at) {
-				continue
-			}
-			if other.members&read.members == 0 && read.keepsThrough(other.unionAccess) {
-				continue
-			}
-			if read.agrees(other.unionAccess) {
-				return nil
-			}
-			if other.stored && written == nil {
-				written = other.unionAccess
-			}
-		}
-		if written == nil || !u.hasOwnTag(read, tag) {
+		rival := u.rivalUnder(tag, branch, read)
+		if rival == nil || !u.hasOwnTag(read, tag) {
 			return nil
 		}
-		if next := read.fault(written, []Step{{Kind: Tested, At: branch}}, true); fault == nil || next.Origin < fault.Origin {
+		next := read.fault(rival, []Step{{Kind: Tested, At: branch}}, true)
+		if fault == nil || next.Origin < fault.Origin {
 			fault = next
 		}
 	}
 	return fault
+}
+
+// rivalUnder returns an access of the member that goes with a tag, if that is never the one that is read.
+// It must be stored with the tag, or be used under it in several other functions.
+func (u *unionUses) rivalUnder(tag tagValue, branch ir.ID, read *unionAccess) *unionAccess {
+	var rival taggedAccess
+	functions := map[*function]bool{}
+	for _, other := range u.tags[tag] {
+		isTwin := other.fn == read.fn && !other.stored && !read.fn.writesAt(other.at) && other.testedTags()[tag] == branch
+		if isTwin || other.members&read.members == 0 && read.keepsThrough(other.unionAccess) {
+			continue
+		}
+		if read.agrees(other.unionAccess) {
+			return nil
+		}
+		functions[other.fn] = true
+		if rival.unionAccess == nil || other.stored && !rival.stored {
+			rival = other
+		}
+	}
+	const several = 3
+	if !rival.stored && len(functions) < several {
+		return nil
+	}
+	return rival.unionAccess
 }
 
 func (fn *function) writesAt(at int32) bool { return fn.unionWriteAt(at) != nil }
