@@ -195,6 +195,8 @@ func (p *Program) useOf(g guard) abi.Use {
 		return abi.Construct
 	case p.bookkeeping[g.Type] && (!g.Used || in.Op == ir.OpStore):
 		return abi.Recycle
+	case p.expectsObject(g):
+		return abi.Read
 	case !g.Used:
 		return abi.Keep
 	case in.Op == ir.OpStore:
@@ -204,6 +206,23 @@ func (p *Program) useOf(g guard) abi.Use {
 	default:
 		return abi.Read
 	}
+}
+
+// expectsObject reports whether a cast cannot be the first step in putting a new object into storage.
+// Only a constructor can do that for a class, and not through a pointer to another class. Nor can a
+// function that writes nothing there.
+func (p *Program) expectsObject(g guard) bool {
+	f, in := p.m.Instr(g.At)
+	if g.Type.IsClass() {
+		isReceiver := in.Op.IsCall() && len(f.Args(in)) > 0 && f.Args(in)[0] == g.pointer && g.Type.IsPolymorphic()
+		before := p.types.Values(f).View(p.beforeCast(g)).Outer
+		return isReceiver || before.IsRecord() && before != g.Type && g.Type.DerivesFrom(before)
+	}
+	if !in.Op.IsCall() || !g.Type.IsRecord() {
+		return false
+	}
+	writes, reads := p.r.ModRef(g.At, p.r.Pointer(f.ID, g.pointer))
+	return reads && !writes
 }
 
 // touched returns the bytes of the claimed type that a guard's load or store touches.

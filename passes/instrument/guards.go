@@ -91,6 +91,11 @@ func (p *Program) classify(source *analysis.Guard) guard {
 	if isSlot {
 		g.pointer = f.Operands(in)[0]
 	}
+	if g.Kind == analysis.CastGuard && !g.Fresh && p.isForeignAllocation(g) {
+		fresh := *g.Guard
+		fresh.Fresh = true
+		g.Guard = &fresh
+	}
 	if g.Kind == analysis.CastGuard && g.Used && !g.Fresh {
 		g = p.atAccess(g)
 	}
@@ -123,6 +128,30 @@ func (p *Program) classify(source *analysis.Guard) guard {
 		g.method = byType
 	}
 	return g
+}
+
+// beforeCast returns the pointer that a guard's cast was applied to.
+func (p *Program) beforeCast(g guard) ir.Value {
+	if f, in := p.m.Instr(g.Cast); f == g.function && g.Cast != g.At && (in.Op == ir.OpStore || in.Op == ir.OpGEP) {
+		return f.Operands(in)[0]
+	}
+	return g.pointer
+}
+
+// isForeignAllocation reports whether a guard casts the result of a function in another module that
+// was given the size of the type. The analysis cannot see that it is an allocator.
+func (p *Program) isForeignAllocation(g guard) bool {
+	f := g.function
+	result := p.m.StripCasts(f, p.beforeCast(g))
+	if result.Kind != ir.InstrValue || !f.Instrs[result.N].Op.IsCall() || !g.Type.IsRecord() || g.Offset != 0 {
+		return false
+	}
+	isSize := func(arg ir.Value) bool { return arg.Kind == ir.IntValue && arg.N == g.Type.Size }
+	if !slices.ContainsFunc(f.Args(&f.Instrs[result.N]), isSize) {
+		return false
+	}
+	call := p.r.Callees(f.First + ir.ID(result.N))
+	return call.External || slices.ContainsFunc(call.Callees, func(id ir.ID) bool { return !p.m.Globals[id].Defined })
 }
 
 // atAccess returns a guard that tests the very element that is read or written. The pointer may have

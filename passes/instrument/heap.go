@@ -31,7 +31,7 @@ func (p *Program) registerBlocks(objects *objectSet) {
 			continue
 		}
 		// What an allocator only passes on is registered where it is called, with a better type.
-		if p.isAllocator(f) && !a.Type.IsRecord() {
+		if p.isAllocator(f) && !a.Type.IsRecord() && (p.r.Closed() || !p.r.Escaped(f.ID)) {
 			continue
 		}
 		if p.savings.Registrations.keep(p.isAskedFor(a, objects)) {

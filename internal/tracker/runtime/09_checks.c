@@ -135,7 +135,8 @@ static int extend(struct attempt *a) {
     return 0;
   u64 size = extent_of(a->address, a->place).size;
   if (size > type_of(l)->size && a->claim->type) {
-    give_type(a, size, l->flags & (LOOSE | NESTED));
+    // A pool of such blocks may hand this one out again as another of the derived structs.
+    give_type(a, size, (l->flags & NESTED) | LOOSE);
     return 1;
   }
   if (!(l->flags & NESTED))

@@ -21,7 +21,7 @@ template <class T> static T *hide(T *p) { slot = p; return static_cast<T *>(slot
 
 struct Layout { virtual ~Layout() = default; int margin = 1; };
 struct Row : Layout { int width = 80; };
-struct Column : Layout { int height = 25; };
+struct Column : Layout { int height = 25; int area() { return height; } };
 struct Named { virtual ~Named() = default; std::string name = "x"; };
 struct Both : Row, Named {};
 struct Left : virtual Layout { int left = 1; };
@@ -43,6 +43,7 @@ static void wrong() {
   alignas(Row) char buffer[sizeof(Row)];
   Layout *placed = new (buffer) Row;
   sink = static_cast<Column *>(hide(placed))->height; // bad-cast
+  sink = static_cast<Column *>(hide(placed))->area(); // bad-cast
   Both both;
   sink = static_cast<Named *>(hide<void>(&both))->name.empty(); // bad-cast
   try {

@@ -128,6 +128,26 @@ static void common_header(int full) {
   sink = ((struct table *)hide(reduced))->size;
 }
 
+/* Nodes of several kinds come from one list of blocks that are large enough for each. */
+struct node { struct node *next, *parent; int kind; };
+struct number_node { struct node base; double value; };
+struct text_node { struct node base; char *text; };
+static struct node *spare_nodes;
+static struct node *new_node(void) {
+  struct node *n = spare_nodes;
+  if (!n) n = malloc(sizeof(struct number_node));
+  spare_nodes = 0;
+  return n;
+}
+static void recycled_nodes(void) {
+  struct number_node *number = (struct number_node *)new_node();
+  number->value = 1;
+  spare_nodes = &number->base;
+  struct text_node *text = (struct text_node *)new_node();
+  text->text = 0;
+  sink = ((struct text_node *)hide(text))->text != 0;
+}
+
 static long sum(int *from, int *end) { long s = 0; while (from != end) s += *from++; return s; }
 static void end_pointers(void) {
   struct row { int id; void *cells[4]; } rows[2] = {0};
@@ -223,6 +243,7 @@ int main(int argc, char **argv) {
   rewritten_in_place();
   headers();
   common_header(argc > 1);
+  recycled_nodes();
   end_pointers();
   queues();
   sockets();
