@@ -3,10 +3,12 @@ package main
 import (
 	"context"
 	"fmt"
+	"hash/crc32"
+	"io"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/dsa-analysis/dsa/internal/tracker"
 )
@@ -70,42 +72,63 @@ func meanCost(rows [][]sample, column int) string {
 	return times(mean.seconds) + ", " + times(mean.bytes)
 }
 
-// checkedBuilds builds a program in each of the ways that are compared, and returns the commands that
-// run its workload.
+// A variant is one way to build a program.
+type variant struct {
+	build      build
+	instrument []string // the flags of dsa instrument, or nil
+	compile    []string
+}
+
+var variants = []variant{
+	{build: optimized},
+	{build: asForRun, instrument: []string{}},
+	{build: asForRun, instrument: []string{"--no-prune"}},
+	// The checks are in the IR already, and must not be added again.
+	{build: sanitized, compile: []string{"-fsanitize=address", "-Xclang", "-disable-llvm-passes"}},
+}
+
+// checkedBuilds returns the commands that run the workload on each variant of a program. The variants
+// take minutes to build, so they stay in the corpus, under the checksum of dsa.
 func (b *bench) checkedBuilds(ctx context.Context, name string) ([][]string, error) {
-	ways := []struct {
-		build      build
-		instrument []string // the flags of dsa instrument, or nil
-		compile    string
-	}{
-		{build: optimized},
-		{build: asForRun, instrument: []string{}},
-		{build: asForRun, instrument: []string{"--no-prune"}},
-		// The checks are in the IR already, and must not be added again.
-		{build: sanitized, compile: "-fsanitize=address -Xclang -disable-llvm-passes"},
+	dsa, err := os.Open(b.dsa)
+	if err != nil {
+		return nil, err
 	}
+	defer dsa.Close()
+	checksum := crc32.NewIEEE()
+	if _, err := io.Copy(checksum, dsa); err != nil {
+		return nil, err
+	}
+
 	var commands [][]string
-	for i, way := range ways {
-		inputs, err := b.inputs(ctx, way.build, name)
-		if err != nil {
-			return nil, err
-		}
-		sources := []string{inputs[0].path}
-		if way.instrument != nil {
-			module := filepath.Join(b.scratch, "checked.ll")
-			command := b.dsaCommand("instrument", sources[0], append(way.instrument, "-o", module)...)
-			if err := run(ctx, nil, command...); err != nil {
+	trace := "DSA_TRACE=" + filepath.Join(b.scratch, "trace")
+	for i, v := range variants {
+		program := filepath.Join(b.corpus, fmt.Sprintf("%s-%d-%x", name, i, checksum.Sum32()))
+		if _, err := os.Stat(program); err != nil {
+			if err := b.buildVariant(ctx, name, v, program); err != nil {
 				return nil, err
 			}
-			sources = []string{module, filepath.Join(b.scratch, tracker.RuntimeFile)}
 		}
-		program := filepath.Join(b.scratch, fmt.Sprint(name, i))
-		compiler := []string{"clang-" + way.build.clang, "-O2", "-w", "-o", program}
-		libraries := []string{"-Wl,--as-needed", "-lstdc++", "-lm"}
-		if err := run(ctx, nil, slices.Concat(compiler, strings.Fields(way.compile), sources, libraries)...); err != nil {
-			return nil, err
-		}
-		commands = append(commands, []string{"env", "ASAN_OPTIONS=detect_leaks=0", "bench/workload", name, program})
+		commands = append(commands, []string{"env", trace, "ASAN_OPTIONS=detect_leaks=0", "bench/workload", name, program})
 	}
 	return commands, nil
+}
+
+func (b *bench) buildVariant(ctx context.Context, name string, v variant, program string) error {
+	inputs, err := b.inputs(ctx, v.build, name)
+	if err != nil {
+		return err
+	}
+	sources := []string{inputs[0].path}
+	if v.instrument != nil {
+		module := filepath.Join(b.scratch, "checked.ll")
+		command := b.dsaCommand("instrument", sources[0], append(v.instrument, "-o", module)...)
+		if err := run(ctx, nil, command...); err != nil {
+			return err
+		}
+		sources = []string{module, filepath.Join(b.scratch, tracker.RuntimeFile)}
+	}
+	compiler := []string{"clang-" + v.build.clang, "-O2", "-w", "-o", program}
+	libraries := []string{"-Wl,--as-needed", "-lstdc++", "-lm"}
+	return run(ctx, nil, slices.Concat(compiler, v.compile, sources, libraries)...)
 }
