@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 
 	gocache "github.com/rogpeppe/go-internal/cache"
@@ -21,6 +22,7 @@ type Cache struct {
 	dir     string
 	entries *gocache.Cache
 	grown   atomic.Bool
+	stores  sync.WaitGroup // of PutLater
 }
 
 // Open returns the cache that DSA_CACHE names, or else the one in the user's cache directory.
@@ -47,9 +49,13 @@ func Open() *Cache {
 	return &Cache{dir: dir, entries: entries}
 }
 
-// Close brings the cache back within its size, if this run added to it.
+// Close waits until all is stored, and brings the cache back within its size if this run added to it.
 func (c *Cache) Close() {
-	if c != nil && c.grown.Load() {
+	if c == nil {
+		return
+	}
+	c.stores.Wait()
+	if c.grown.Load() {
 		c.trim(sizeLimit())
 	}
 }
@@ -89,6 +95,13 @@ func (c *Cache) Get(key Key) ([]byte, bool) {
 func (c *Cache) Put(key Key, data []byte) {
 	if c != nil && c.entries.PutBytes(gocache.ActionID(key), data) == nil {
 		c.grown.Store(true)
+	}
+}
+
+// PutLater stores a large result while the run goes on. data must not change.
+func (c *Cache) PutLater(key Key, data []byte) {
+	if c != nil {
+		c.stores.Go(func() { c.Put(key, data) })
 	}
 }
 

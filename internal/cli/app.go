@@ -10,13 +10,16 @@ import (
 	"github.com/mattn/go-isatty"
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
+
+	"github.com/dsa-analysis/dsa/internal/cache"
 )
 
-// An app is the state that all commands share: the global flags, the log and the progress line.
+// An app is the state that all commands share: the global flags, the log, the progress line and the cache.
 type app struct {
 	log      zerolog.Logger
 	progress progress
 	profiler profiler
+	cache    *cache.Cache // nil until a command needs it
 
 	threads  int
 	logLevel *string
@@ -46,6 +49,14 @@ func (a *app) open(cmd *cobra.Command, args []string) error {
 		runtime.GOMAXPROCS(a.threads)
 	}
 	return errors.Join(checkOutput(cmd, args), a.openLog(), a.profiler.start())
+}
+
+// openCache returns the cache, which stays open until the command ends.
+func (a *app) openCache() *cache.Cache {
+	if a.cache == nil {
+		a.cache = cache.Open()
+	}
+	return a.cache
 }
 
 func (a *app) openLog() error {

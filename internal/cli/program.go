@@ -92,6 +92,7 @@ func (p *program) read(ctx context.Context, inputs []string) ([]ir.Source, error
 		return nil, err
 	}
 	p.input.Logger = p.app.log
+	p.input.OpenCache = p.app.openCache
 	p.input.Output = outputPath(p.cmd)
 	p.input.Progress = func(done, total int) { p.app.progress.update("read", done, total) }
 	defer p.app.phase("read")()

@@ -37,6 +37,7 @@ func Main() int {
 	root := a.rootCommand()
 	root.SetArgs(arguments())
 	err := errors.Join(root.Execute(), a.profiler.stop())
+	a.cache.Close()
 	if err == nil {
 		return 0
 	}

@@ -39,7 +39,7 @@ func (t *translator) runDisassembler(ctx context.Context, dis string, module bit
 	cmd.Stdin = bytes.NewReader(module.Data)
 	text, _, err := tool.Spool(cmd, t.dir)
 	if err == nil {
-		t.cache.Put(key, text)
+		t.cache.PutLater(key, text)
 	}
 	return text, err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/dsa-analysis/dsa/internal/bitcode"
+	"github.com/dsa-analysis/dsa/internal/cache"
 	"github.com/dsa-analysis/dsa/internal/tool"
 	"github.com/dsa-analysis/dsa/ir"
 )
@@ -27,6 +28,10 @@ type Options struct {
 	Clang     string   // empty for the newest installed
 	Dis       string   // llvm-dis; empty for that of the LLVM that made each file
 	Output    string   // the file that will be written: it must be neither the database nor in it
+
+	// OpenCache is called if anything must be compiled or disassembled. The caller closes the result
+	// when the run ends, so that results are stored while the analysis goes on.
+	OpenCache func() *cache.Cache
 
 	Logger   zerolog.Logger
 	Progress func(done, total int) // may be nil

@@ -33,8 +33,7 @@ type translator struct {
 func (o *Options) translate(ctx context.Context, units []*unit) error {
 	waiting := slices.DeleteFunc(slices.Clone(units), func(u *unit) bool { return u.sources != nil || u.err != nil })
 	if len(waiting) > 0 {
-		t := &translator{Options: o, total: len(waiting), cache: cache.Open()}
-		defer t.cache.Close()
+		t := &translator{Options: o, total: len(waiting), cache: o.OpenCache()}
 		t.compiles = t.cache.Compiles()
 		err := tool.InTempDir(ctx, func(ctx context.Context, dir string) error {
 			t.dir = dir
