@@ -17,7 +17,7 @@ import (
 
 var (
 	first    = flag.Uint64("seed", 1, "the seed of the first program")
-	programs = flag.Uint64("programs", 0, "how many programs to test")
+	programs = flag.Uint64("programs", 10, "how many programs to test")
 	binary   = flag.String("dsa", "", "test the dsa program at this absolute `PATH`, not one built from this tree")
 	compiler = flag.String("clang", "clang", "compile with this `PROGRAM`")
 	cflags   = flag.String("cflags", "", "pass these `FLAGS` to clang too, such as -stdlib=libc++")
