@@ -37,6 +37,8 @@ The flags below must come before clang's.`,
 	flags := cmd.Flags()
 	flags.StringVar(&p.input.Clang, "clang", "", "compile with `PROGRAM` (default: the newest clang)")
 	flags.StringArrayVar(&p.models, "models", nil, "add the library models in `FILE`")
+	flags.BoolVar(&d.MergeLibraries, "merge-libraries", false,
+		"analyse large static libraries anew with each executable: slower links, faster programs")
 	flags.BoolVar(&d.NoPrune, "no-prune", false, "track what was proved safe, too")
 	flags.StringArrayVar(&d.Sinks, "sink", nil, "for TypeART, register what is passed to functions that match `GLOB`")
 	tracker := choiceFlag(cmd, "tracker", "whose runtime to call", "dsa", "typeart")

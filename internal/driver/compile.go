@@ -67,8 +67,9 @@ func (c *command) wrap(ctx context.Context, source, object string) error {
 	}
 	var preview string
 	if mayProbeMachineCode(source, module, symbols) {
-		flags := []string{requestOf(c.args).level, "-w", "-fno-crash-diagnostics", "-c", "-x", "ir", tool.Operand(object), "-o", "-"}
-		preview, err = tool.Output(tool.Command(ctx, c.Clang, append(c.targetFlags(), flags...)...))
+		args := append(c.targetFlags(), requestOf(c.args).level, "-w", "-fno-crash-diagnostics")
+		args = append(args, "-c", "-x", "ir", tool.Operand(object), "-o", "-")
+		preview, err = tool.Output(tool.Command(ctx, c.Clang, args...))
 		if err != nil {
 			return err
 		}

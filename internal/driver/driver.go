@@ -27,8 +27,9 @@ import (
 
 // A Driver runs the commands of a build.
 type Driver struct {
-	Clang string // its path
-	CXX   bool   // act as clang++
+	Clang          string // its path
+	CXX            bool   // act as clang++
+	MergeLibraries bool   // merge even large ones into each executable
 
 	TypeART  bool     // call TypeART's runtime, not dsa's own
 	Sinks    []string // for TypeART, more functions whose arguments are looked up

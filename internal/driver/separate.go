@@ -53,7 +53,7 @@ func (l *link) separateInputs() []*linkArg {
 	case l.linkerArgs.Has("--wrap*", "-wrap*"):
 		// GNU ld redirects only the calls that go from one object to another.
 		return l.inputsWithBitcode()
-	case l.isExecutable() && l.cache != nil:
+	case l.isExecutable() && !l.MergeLibraries && l.cache != nil:
 		return l.largeLibraries()
 	default:
 		return nil
