@@ -349,6 +349,10 @@ func (q *testQuery) call(args []ir.Value, selective bool) relation {
 	closest := unrelated
 	for _, arg := range args {
 		if q.fn.p.isPointer(arg) {
+			// "if (find(key, &found))" asks whether there is an object, and not what it is.
+			if same(q.fn.defined(arg), q.base) && len(q.chain) > 1 && q.fn.view(arg).Outer.Is(srctype.Pointer) {
+				continue
+			}
 			closest = closer(closest, q.address(arg, selective))
 		} else {
 			closest = closer(closest, q.condition(arg, false, 2))
@@ -427,7 +431,7 @@ func (fn *function) testsEnum(at int32, pointer ir.Value) bool {
 		if !ok || address.base != object.base {
 			return false
 		}
-		where := fn.accessedPlace(&fn.Instrs[t.subject.N])
+		where := fn.testedPlace(t)
 		return where.in.At(where.offset, srctype.Scalar{}).Scalar.IsEnum()
 	})
 }

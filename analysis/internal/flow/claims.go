@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -142,7 +143,7 @@ func (f *claimFinder) visitCall(c *call) {
 		}
 		declared := c.declaredParam(k).Outer
 		if declared == nil {
-			declared = f.modelledScalar(c, k)
+			declared = cmp.Or(f.modelledScalar(c, k), f.classOfMethod(c, k))
 		}
 		added := f.handOn(c.at, arg, declared)
 		if added != nil && constructs && k == 0 && added.at == c.at {
@@ -189,6 +190,25 @@ func (f *claimFinder) modelledScalar(c *call, k int) *srctype.Type {
 			return f.p.types.Named(srctype.Int, "long", f.p.m.Layout.PointerSize)
 		case "double":
 			return f.p.types.Named(srctype.Float, "double", 8)
+		}
+	}
+	return nil
+}
+
+// classOfMethod returns the class that a void * is cast to for a method without a body, as in
+// "static_cast<std::string *>(p)->c_str()". The mangled name of the method starts with that of the class.
+func (f *claimFinder) classOfMethod(c *call, k int) *srctype.Type {
+	method, isNested := strings.CutPrefix(c.name(), "_ZN")
+	if !isNested || k > 0 || !f.view(c.args[k]).Void {
+		return nil
+	}
+	for _, t := range f.p.types.CastTypes(f.Function) {
+		class := strings.TrimPrefix(t.Debug.Identifier, "_ZTS")
+		if nested, ok := strings.CutPrefix(class, "N"); ok {
+			class = strings.TrimSuffix(nested, "E")
+		}
+		if class != "" && strings.HasPrefix(strings.TrimPrefix(method, "K"), class) && f.dereferenceable(c, k) > 0 {
+			return t
 		}
 	}
 	return nil

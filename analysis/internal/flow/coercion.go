@@ -21,6 +21,8 @@ func (fn *function) chosenByCompiler(at int32) bool {
 		return true
 	case view.Pointee().IsScalar() && !view.Pointee().IsByte() && !view.Outer.Coarse:
 		return false
+	case view.Known() && !view.Pointee().IsRecord() && fn.p.declared && !fn.passesToRecordParam(at):
+		return false
 	default:
 		return fn.passesRecord(at)
 	}
@@ -99,6 +101,17 @@ func (fn *function) usesVTable(at int32) bool {
 		at = next
 	}
 	return false
+}
+
+// passesToRecordParam recognises the load in "draw(*(struct point *)p)". A struct that a call returns or
+// that a function gets always goes to a local first.
+func (fn *function) passesToRecordParam(at int32) bool {
+	user := fn.user(at)
+	if fn.Instrs[at].Op != ir.OpLoad || user == nil || !user.Op.IsCall() {
+		return false
+	}
+	called := fn.calledSignature(user)
+	return !called.Is(srctype.Func) || !called.Coarse && hasAggregateParam(called.Signature())
 }
 
 // passesRecord reports whether an access moves a struct to or from the registers of a call.

@@ -1,6 +1,8 @@
 package flow
 
 import (
+	"slices"
+
 	"github.com/dsa-analysis/dsa/analysis/model"
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/ir/srctype"
@@ -189,6 +191,9 @@ func (c *call) checkArgument(k int, expected *srctype.Type) *Fault {
 
 // mayBeText reports whether characters may lie behind a pointer.
 func mayBeText(view srctype.View) bool {
+	if view.Outer != nil && view.Outer.Opaque && view.Outer.Size > 0 && view.Offset == 0 && !view.Member {
+		return false // a std::string
+	}
 	if view.Outer.SaysNothing() || view.Outer.Coarse || view.Offset < 0 || view.Offset >= view.Outer.Size {
 		return true
 	}
@@ -221,7 +226,7 @@ func (fn *function) typeOfArgument(v ir.Value) *srctype.Type {
 func (c *claim) judgeInContexts() *Fault {
 	var fault *Fault
 	budget := maxBudget
-	c.fn.eachConstant(c.Source, &budget, func(v ir.Value, stack *frame) {
+	try := func(v ir.Value, stack *frame) {
 		if fault != nil || v.Kind == ir.NoValue || !c.fn.feasible(c.at, stack) {
 			return
 		}
@@ -241,7 +246,15 @@ func (c *claim) judgeInContexts() *Fault {
 				fault.Source = v
 			}
 		}
-	})
+	}
+	// A format may be one of several that the function chooses from.
+	sources := []root{{value: c.Source}}
+	if c.call.formatter() != nil {
+		sources = slices.DeleteFunc(slices.Clone(c.fn.roots(c.Source)), func(r root) bool { return r.shift != shift{} })
+	}
+	for _, source := range sources {
+		c.fn.eachConstant(source.value, &budget, try)
+	}
 	return fault
 }
 

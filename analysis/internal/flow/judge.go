@@ -203,7 +203,8 @@ func (t *trial) precise(a *arrival) bool {
 // noneFits reports whether all the arrivals that count are wrong.
 func (t *trial) noneFits(counts func(*arrival) bool) bool {
 	return !slices.ContainsFunc(t.arrivals, func(a *arrival) bool {
-		return (a.folded || !a.fit.Wrong() && a.fit != srctype.Aliasing) && counts(a)
+		mayFit := a.folded || !a.fit.Wrong() && a.fit != srctype.Aliasing
+		return mayFit && (a.fn != nil || !a.guessed) && counts(a)
 	})
 }
 
@@ -255,16 +256,29 @@ func (t *trial) convinces(a *arrival) bool {
 		return false
 	case a.hops == 0 && !a.branched:
 		return true
-	case a.hops > 0 && a.sure() && !t.cut && t.noneFits(func(other *arrival) bool { return other.matched().sure() }):
+	case a.hops > 0 && a.sure() && !t.cut && t.noneFitsInContainer(a):
 		return true
 	case t.declared.Outer.IsRecord() && !t.declared.Outer.SaysNothing():
 		// Objects behind a pointer to their base are mixed on purpose, and need no cast to be used.
 		return !a.selected && (a.hops == 0 || t.precise(a) && t.walksAll(a)) && !t.expectedElsewhere(a)
-	case a.hops > 0 && t.external && !t.fn.p.hasMain():
+	case a.closed != nil && t.external && !t.fn.p.hasMain():
 		return false // the users of a library may expect it
 	default:
 		return (a.hops > 0 || !a.selected) && !t.expectedElsewhere(a)
 	}
+}
+
+// noneFitsInContainer reports whether all is wrong that is put where the guard loads from. If only some of
+// the containers that it loads from are known, what is put in an unknown one counts too.
+func (t *trial) noneFitsInContainer(a *arrival) bool {
+	partial := false
+	for h := a.closed; h != nil; h = h.next {
+		partial = partial || h.loaded().partial
+	}
+	return t.noneFits(func(other *arrival) bool {
+		other = other.matched()
+		return other.sure() || partial && other.fn != nil && !other.apart
+	})
 }
 
 // linkOf returns the link of an intrusive list that an arrival is loaded from, or nil.

@@ -180,7 +180,8 @@ func (fn *function) indexNumber(at int32, address ir.Value, t *ir.Type) {
 		return
 	}
 	if in.Op == ir.OpStore && view.Outer.Innermost().IsRecord() {
-		if v := fn.number(fn.operand(at, 0)); v.Kind == ir.IntValue || v.Kind == ir.ParamValue {
+		v := fn.number(fn.operand(at, 0))
+		if x, _ := fn.p.m.Expr(fn.Function, v); v.Kind == ir.IntValue || v.Kind == ir.ParamValue || x.Op == ir.OpPtrToInt {
 			fn.addStore(&store{at: at, address: address, value: v, place: where})
 		}
 	}
@@ -301,8 +302,8 @@ func (c *call) lowers(declared *srctype.Signature) bool {
 		return true
 	}
 	lowered := c.fn.p.types.OfIR(c.instr().Elem).Signature()
-	travelsAs := func(a, b *srctype.Type) bool { return b.Is(a.Kind) && b.Size == a.Size }
-	return slices.EqualFunc(declared.Params, lowered.Params, travelsAs) && (declared.Result == nil) == (lowered.Result == nil)
+	travelsAs := func(a, b *srctype.Type) bool { return a == b || a != nil && b.Is(a.Kind) && b.Size == a.Size }
+	return slices.EqualFunc(declared.Params, lowered.Params, travelsAs) && travelsAs(declared.Result, lowered.Result)
 }
 
 // indexCopy notes a memcpy. Between objects of one type it moves each member to itself, which a

@@ -259,6 +259,8 @@ func (s *search) visitRoot(fn *function, found root, r route) {
 		s.allocated(c, r)
 	case c != nil:
 		s.fromCallees(c, r)
+	case fn.instr(v, ir.OpIntToPtr) != nil:
+		s.fromInteger(fn, fn.operand(int32(v.N), 0), r)
 	case !fn.isSmallNumber(v):
 		s.unknown(r)
 	}
@@ -525,13 +527,13 @@ func (s *search) fromCallers(fn *function, k int, r route) {
 
 func (s *search) fromArgument(c *call, k int, r route) {
 	arg := c.arg(k)
-	if !s.p.isPointer(arg) {
-		s.unknown(r)
-		return
-	}
 	r.trail = &trail{kind: Passed, fn: c.fn, at: c.at, value: arg, call: c, next: r.trail}
 	r.at = c.at
-	s.visit(c.fn, arg, r)
+	if s.p.isInteger(arg) {
+		s.fromInteger(c.fn, arg, r)
+	} else {
+		s.visit(c.fn, arg, r)
+	}
 }
 
 // fromIndirectCall follows an argument only where the function travels with it. A callback and its

@@ -17,6 +17,7 @@ import (
 type tagMember struct {
 	name   string
 	offset int64
+	enum   bool
 }
 
 func tagMemberAt(where place) (tagMember, bool) {
@@ -32,9 +33,9 @@ func tagMemberAt(where place) (tagMember, bool) {
 		return tagMember{}, false
 	}
 	if last.Outer.Coarse {
-		return tagMember{last.Outer.Name(), last.Member.Offset}, true
+		return tagMember{name: last.Outer.Name(), offset: last.Member.Offset}, true
 	}
-	return tagMember{last.Member.Name, last.Member.Offset}, true
+	return tagMember{last.Member.Name, last.Member.Offset, last.Type.IsEnum()}, true
 }
 
 // A tagQuestion asks which tags are stored in objects of a type, at some offset.
@@ -60,13 +61,16 @@ func (c *claim) judgeTag() *Fault {
 	}
 	start, _ := fn.spell(c.Pointer)
 	for _, test := range fn.exactTests(c.at) {
+		if fault := c.judgeVirtualTag(test, start); fault != nil {
+			return fault
+		}
 		address, member, ok := fn.testedMember(test)
 		offset := address.offset - start.offset - c.Offset
 		if !ok || address.base != start.base || offset < 0 || offset >= c.Type.Size {
 			continue
 		}
 		// The tag is read through a header, which the other type must start with too.
-		header := fn.accessedPlace(&fn.Instrs[test.subject.N])
+		header := fn.testedPlace(test)
 		if header.in == c.Type {
 			continue
 		}
@@ -89,13 +93,81 @@ func (c *claim) judgeTag() *Fault {
 
 // testedMember returns the member that a test has found to have one of its values.
 func (fn *function) testedMember(test exactTest) (address spelling, member tagMember, ok bool) {
-	load := fn.instr(test.subject, ir.OpLoad)
-	if load == nil || test.negated || fn.isVariableLoad(test.subject) {
+	if test.negated {
 		return address, member, false
 	}
-	address, _ = fn.spell(fn.Operands(load)[0])
-	member, ok = tagMemberAt(fn.accessedPlace(load))
+	return fn.subjectMember(test)
+}
+
+// subjectMember returns the member that a test looks at, itself or through a getter.
+func (fn *function) subjectMember(test exactTest) (address spelling, member tagMember, ok bool) {
+	reader, load := fn.tagLoad(test)
+	if load == nil {
+		return address, member, false
+	}
+	address, _ = reader.spell(reader.Operands(load)[0])
+	if reader != fn {
+		object, _ := fn.spell(fn.callOf(test.subject).args[0])
+		object.offset += address.offset
+		address = object
+	}
+	member, ok = tagMemberAt(reader.accessedPlace(load))
 	return address, member, ok
+}
+
+// tagLoad returns the load that gives the subject of a test, and its function. The load is nil if there
+// is none.
+func (fn *function) tagLoad(test exactTest) (*function, *ir.Instr) {
+	reader, v := fn, test.subject
+	if c := fn.callOf(v); c != nil {
+		reader = fn.p.bodyOf(c.direct)
+		if reader == nil || reader == fn || len(c.args) != 1 || len(reader.returns) != 1 {
+			return fn, nil
+		}
+		v = reader.number(reader.operand(reader.returns[0], 0))
+	}
+	load := reader.instr(v, ir.OpLoad)
+	if load == nil || reader.isVariableLoad(v) {
+		return fn, nil
+	}
+	if _, base := reader.spell(reader.Operands(load)[0]); reader != fn && base.Kind != ir.ParamValue {
+		return fn, nil
+	}
+	return reader, load
+}
+
+func (fn *function) testedPlace(test exactTest) place {
+	reader, load := fn.tagLoad(test)
+	return reader.accessedPlace(load)
+}
+
+// judgeVirtualTag applies rule 4 to "if (shape->kind() == CIRCLE)", where each class returns a constant.
+func (c *claim) judgeVirtualTag(test exactTest, object spelling) *Fault {
+	asked := c.fn.callOf(test.subject)
+	if asked == nil || !asked.virtual || test.negated || len(asked.args) != 1 {
+		return nil
+	}
+	if receiver, _ := c.fn.spell(asked.args[0]); receiver.base != object.base {
+		return nil
+	}
+	var fault *Fault
+	for _, id := range asked.targets {
+		method := c.fn.p.bodyOf(id)
+		if method == nil || len(method.returns) != 1 {
+			continue
+		}
+		class := method.param(0).Outer
+		value, isConstant := method.constant(method.operand(method.returns[0], 0))
+		switch {
+		case isConstant && !test.admits(value):
+		case !isConstant || !class.IsClass() || class.DerivesFrom(c.Type) || c.Type.DerivesFrom(class):
+			return nil
+		case fault == nil:
+			steps := []Step{{Kind: Tested, At: c.fn.id(test.at)}}
+			fault = &Fault{Origin: id, Site: ir.NoID, Type: class, Use: c.At, Steps: steps, Certain: true}
+		}
+	}
+	return fault
 }
 
 func (p *program) usesOfTag(question tagQuestion) *tagUses {

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"maps"
 	"math/bits"
 	"slices"
@@ -257,8 +258,13 @@ func (u *unionUses) findTags() {
 		}
 	}
 	for a, first := range tags {
+		// An enum beside the union is a tag even if the program sets only one of its values.
+		if a.member.enum && slices.ContainsFunc(first, func(access taggedAccess) bool { return access.stored }) {
+			u.tags = tags
+			return
+		}
 		for b, second := range tags {
-			if a.member == b.member && a.offset == b.offset && membersOf(first)&membersOf(second) == 0 {
+			if a.member == b.member && a.offset == b.offset && a != b && membersOf(first)&membersOf(second) == 0 {
 				u.tags = tags
 				return
 			}
@@ -266,12 +272,16 @@ func (u *unionUses) findTags() {
 	}
 }
 
+// membersOf returns the members that are stored with a tag, or if there are none, those used under it.
 func membersOf(accesses []taggedAccess) memberSet {
-	var members memberSet
+	var stored, used memberSet
 	for _, a := range accesses {
-		members |= a.members
+		used |= a.members
+		if a.stored {
+			stored |= a.members
+		}
 	}
-	return members
+	return cmp.Or(stored, used)
 }
 
 // testedTags returns the values that a member beside the union was tested for, with the branch. If the
@@ -456,7 +466,7 @@ func (c *claim) judgeMember() *Fault {
 		}
 		return uses.judgeTested(read)
 	}
-	if fault := uses.judgeTested(read); fault != nil {
+	if fault := cmp.Or(uses.judgeTested(read), uses.judgeExcluded(read)); fault != nil {
 		return fault
 	}
 	return uses.judgeHistory(read)
@@ -476,7 +486,7 @@ func (u *unionUses) judgeTested(read *unionAccess) *Fault {
 	var fault *Fault
 	for tag, branch := range tested {
 		rival := u.rivalUnder(tag, branch, read)
-		if rival == nil || !u.hasOwnTag(read, tag) {
+		if rival == nil || !u.hasOwnTag(read, tag) || read.fn.followsOwnWrite(read) {
 			return nil
 		}
 		next := read.fault(rival, []Step{{Kind: Tested, At: branch}}, true)
@@ -487,22 +497,80 @@ func (u *unionUses) judgeTested(read *unionAccess) *Fault {
 	return fault
 }
 
+// judgeExcluded finds a test that is the wrong way round: it lets through all but the tags that the member
+// is stored with.
+func (u *unionUses) judgeExcluded(read *unionAccess) *Fault {
+	if len(read.testedTags()) > 0 {
+		return nil // another test asks for the right tag, as a macro in a dead branch may
+	}
+	start := read.start()
+	for _, test := range read.fn.exactTests(read.at) {
+		address, member, ok := read.fn.subjectMember(test)
+		if !ok || !test.negated || address.base != start.base {
+			continue
+		}
+		var rival *unionAccess
+		excluded, admitted := false, false
+		for tag, accesses := range u.tags {
+			if tag.member != member || tag.offset != address.offset-start.offset {
+				continue
+			}
+			for _, other := range accesses {
+				agrees := read.agrees(other.unionAccess) || read.keepsThrough(other.unionAccess)
+				excluded = excluded || agrees && other.stored && !test.admits(tag.value)
+				admitted = admitted || agrees && other.stored && test.admits(tag.value)
+				if !agrees && other.stored && test.admits(tag.value) && (rival == nil || other.id() < rival.id()) {
+					rival = other.unionAccess
+				}
+			}
+		}
+		if excluded && !admitted && rival != nil && !read.fn.writesUnionBetween(test.at, read) {
+			return read.fault(rival, []Step{{Kind: Tested, At: read.fn.id(test.at)}}, true)
+		}
+	}
+	return nil
+}
+
+func (a *unionAccess) id() ir.ID { return a.fn.id(a.at) }
+
+// writesUnionBetween reports whether the object may get another member between a test and a read.
+func (fn *function) writesUnionBetween(test int32, read *unionAccess) bool {
+	between := func(at int32, v ir.Value) bool {
+		s, _ := fn.spell(v)
+		return test < at && at < read.at && s.base == read.start().base
+	}
+	converts := func(c *call) bool {
+		return slices.ContainsFunc(c.args, func(v ir.Value) bool { return between(c.at, v) })
+	}
+	return slices.ContainsFunc(fn.calls, converts) ||
+		slices.ContainsFunc(fn.unionWrites, func(w *unionAccess) bool { return between(w.at, w.address) })
+}
+
 // rivalUnder returns an access of the member that goes with a tag, if that is never the one that is read.
 // It must be stored with the tag, or be used under it in several other functions.
 func (u *unionUses) rivalUnder(tag tagValue, branch ir.ID, read *unionAccess) *unionAccess {
+	others := slices.DeleteFunc(slices.Clone(u.tags[tag]), func(other taggedAccess) bool {
+		isTwin := other.fn == read.fn && !other.stored && !read.fn.writesAt(other.at) && other.testedTags()[tag] == branch
+		return isTwin || other.members&read.members == 0 && read.keepsThrough(other.unionAccess)
+	})
+	// An access that may mean several members means one that the others under its tag may mean too.
+	common := allMembers
+	for _, other := range u.tags[tag] {
+		if other.stored {
+			common &= other.members
+		}
+	}
 	var rival taggedAccess
 	functions := map[*function]bool{}
-	for _, other := range u.tags[tag] {
-		isTwin := other.fn == read.fn && !other.stored && !read.fn.writesAt(other.at) && other.testedTags()[tag] == branch
-		if isTwin || other.members&read.members == 0 && read.keepsThrough(other.unionAccess) {
-			continue
-		}
-		if read.agrees(other.unionAccess) {
+	for _, other := range others {
+		narrowed := *other.unionAccess
+		narrowed.members = cmp.Or(other.members&common, other.members)
+		if read.agrees(&narrowed) {
 			return nil
 		}
 		functions[other.fn] = true
 		if rival.unionAccess == nil || other.stored && !rival.stored {
-			rival = other
+			rival = taggedAccess{&narrowed, other.stored}
 		}
 	}
 	const several = 3
@@ -510,6 +578,14 @@ func (u *unionUses) rivalUnder(tag tagValue, branch ir.ID, read *unionAccess) *u
 		return nil
 	}
 	return rival.unionAccess
+}
+
+// followsOwnWrite reports whether the function writes the member on the way to reading it, as it does when
+// it converts a value in place.
+func (fn *function) followsOwnWrite(read *unionAccess) bool {
+	return slices.ContainsFunc(fn.unionWrites, func(w *unionAccess) bool {
+		return w.members&read.members != 0 && w.start() == read.start() && fn.dominates(w.at, read.at)
+	})
 }
 
 func (fn *function) writesAt(at int32) bool { return fn.unionWriteAt(at) != nil }

@@ -120,8 +120,7 @@ func (fn *function) variadicOf(list ir.Value) *variadic {
 	v := &variadic{fn: fn}
 	v.gather(fn, list, maxFrames)
 	// The optimiser merges the fetches of different branches.
-	const few = 2
-	v.partial = v.partial || !fn.values.Unoptimized && len(v.fetches) > few
+	v.partial = v.partial || !fn.values.Unoptimized && len(v.fetches) > 1
 	v.byLetter = v.findLetters()
 	v.usesPercent = v.byLetter != nil && slices.ContainsFunc(v.fetches, func(fetch *claim) bool { return fetch.fn.comparesWith('%') })
 	fn.p.variadics.Store(key, v)
@@ -149,6 +148,21 @@ func (v *variadic) gather(fn *function, list ir.Value, depth int) {
 			v.gather(callee, ir.Value{Kind: ir.ParamValue, N: int64(k)}, depth-1)
 		}
 	}
+}
+
+// passesOnlyScalars reports whether a direct call passes nothing to "..." that always goes on the stack, as
+// a long double or a large struct does. The fetch of such an argument is not recognised.
+func (c *call) passesOnlyScalars() bool {
+	if c.direct == ir.NoID || c.callback {
+		return false
+	}
+	const register = 8 // bytes
+	for k := c.fixedArguments(); k < len(c.args); k++ {
+		if c.fn.ByVal(c.instr(), k) != ir.NoType || c.fn.p.m.Type(c.args[k].Type).Size > register {
+			return false
+		}
+	}
+	return true
 }
 
 // argumentsOf returns the indexes of the arguments of a call that a fetch surely gets.
@@ -270,7 +284,7 @@ func (c *claim) judgeFetch() *Fault {
 	allWrong := true
 	for _, v := range c.variadics() {
 		for _, caller := range v.fn.callers {
-			if caller.direct == ir.NoID || caller.callback {
+			if !caller.passesOnlyScalars() {
 				continue
 			}
 			indexes := v.argumentsOf(c, caller)
@@ -332,7 +346,7 @@ func (s *search) fromVariadic(fetch *claim, r route) {
 	followed := false
 	for _, v := range fetch.variadics() {
 		for _, c := range v.fn.callers {
-			if c.direct == ir.NoID || c.callback || s.budget <= 0 {
+			if !c.passesOnlyScalars() || s.budget <= 0 {
 				continue
 			}
 			s.budget--
