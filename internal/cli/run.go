@@ -14,6 +14,7 @@ import (
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/internal/report"
 	"github.com/dsa-analysis/dsa/internal/tracker"
+	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/passes/instrument"
 	"github.com/dsa-analysis/dsa/passes/source"
 	"github.com/dsa-analysis/dsa/passes/typesafety"
@@ -35,7 +36,7 @@ type checkedRun struct {
 	result  *analysis.Result
 	savings instrument.Savings
 	ending  *report.Ending
-	calls   map[uint64][]string // by the offsets in the frames of the failures
+	calls   map[uint64][]tracker.Frame // by the offsets in the frames of the failures
 	status  int                 // for dsa's own exit
 }
 
@@ -91,7 +92,7 @@ func (r *runner) main(cmd *cobra.Command, args []string) error {
 	}
 
 	names := source.New(run.result.Module())
-	failed, err := r.findings.write(report.OfRun(names, run.report(), options))
+	failed, err := r.findings.write(report.OfRun(names, run.report(names), options))
 	if err != nil {
 		return err
 	}
@@ -255,7 +256,7 @@ func endingOf(outcome *instrument.Outcome) *report.Ending {
 	return ending
 }
 
-func (run *checkedRun) report() report.Run {
+func (run *checkedRun) report(names *source.Names) report.Run {
 	r := report.Run{
 		Stacks:          map[*typesafety.Finding][]string{},
 		Counts:          savingCounts(run.savings),
@@ -270,13 +271,41 @@ func (run *checkedRun) report() report.Run {
 		}
 	}
 	for _, failure := range run.Failures {
+		var stack []tracker.Frame
+		for _, offset := range failure.Frames {
+			stack = append(stack, run.calls[offset]...)
+		}
+		// A wrong std::static_pointer_cast is the fault of the line that calls it.
+		if names.Locate(failure.Cast).Own().System() {
+			if call, ok := usersCall(names.Module(), stack); ok {
+				failure.Fault.Place = call
+			}
+		}
 		finding := typesafety.OfGuard(&failure.Guard)
 		r.Findings = append(r.Findings, finding)
-		for _, frame := range failure.Frames {
-			r.Stacks[finding] = append(r.Stacks[finding], run.calls[frame]...)
+		for _, frame := range stack {
+			r.Stacks[finding] = append(r.Stacks[finding], frame.String())
 		}
 	}
 	return r
+}
+
+// usersCall returns a call on the innermost line of a stack that is not in a system header.
+func usersCall(m *ir.Module, stack []tracker.Frame) (ir.ID, bool) {
+	i := slices.IndexFunc(stack, func(frame tracker.Frame) bool { return !ir.IsSystemFile(frame.File) })
+	if i < 0 {
+		return ir.NoID, false
+	}
+	for id := range ir.ID(m.NumIDs()) {
+		if _, in := m.Instr(id); in == nil || !in.Op.IsCall() {
+			continue
+		}
+		position, _ := m.Position(id)
+		if position.Line == stack[i].Line && filepath.Base(position.File) == filepath.Base(stack[i].File) {
+			return id, true
+		}
+	}
+	return ir.NoID, false
 }
 
 var claimWords = map[instrument.Claim]string{

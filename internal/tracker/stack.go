@@ -4,14 +4,24 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dsa-analysis/dsa/internal/tool"
 )
 
+// A Frame is one call on a stack.
+type Frame struct {
+	Function string `json:"FunctionName"`
+	File     string `json:"FileName"` // as the compiler was given it
+	Line     int
+}
+
+func (f Frame) String() string { return fmt.Sprintf("%s at %s:%d", f.Function, f.File, f.Line) }
+
 // Symbolize returns the calls that each offset in a program stands for: one, or more where functions
 // were inlined. It leaves out those without debug info.
-func (w *Workshop) Symbolize(ctx context.Context, program string, offsets []uint64) (map[uint64][]string, error) {
+func (w *Workshop) Symbolize(ctx context.Context, program string, offsets []uint64) (map[uint64][]Frame, error) {
 	symbolizer, err := tool.Beside(ctx, w.clang, "llvm-symbolizer")
 	if err != nil {
 		return nil, err
@@ -28,24 +38,14 @@ func (w *Workshop) Symbolize(ctx context.Context, program string, offsets []uint
 		return nil, err
 	}
 
-	calls := map[uint64][]string{}
+	calls := map[uint64][]Frame{}
 	answers := json.NewDecoder(strings.NewReader(output))
 	for _, offset := range offsets {
-		var answer struct {
-			Symbol []struct {
-				FunctionName, FileName string
-				Line                   int
-			}
-		}
+		var answer struct{ Symbol []Frame }
 		if err := answers.Decode(&answer); err != nil {
 			return nil, err
 		}
-		calls[offset] = nil
-		for _, s := range answer.Symbol {
-			if s.Line > 0 {
-				calls[offset] = append(calls[offset], fmt.Sprintf("%s at %s:%d", s.FunctionName, s.FileName, s.Line))
-			}
-		}
+		calls[offset] = slices.DeleteFunc(answer.Symbol, func(f Frame) bool { return f.Line == 0 })
 	}
 	return calls, nil
 }

@@ -105,11 +105,7 @@ func (p *Program) testType(c hook.Code, g guard, check *abi.Check) {
 
 // needsPlacement reports whether a guard that gives memory a type must do so at run time.
 func (p *Program) needsPlacement(g guard, objects *objectSet) bool {
-	// A block that has just been registered with this type has nothing to learn, unless it is too small.
-	if size, ok := p.allocatedAs(g); ok && size >= g.Type.Size {
-		return false
-	}
-	return objects.meets(p.objectsOf(g))
+	return !p.isAllocatedAs(g) && objects.meets(p.objectsOf(g))
 }
 
 var rules = map[analysis.GuardKind]abi.Rule{

@@ -91,10 +91,10 @@ func (p *Program) classify(source *analysis.Guard) guard {
 	if isSlot {
 		g.pointer = f.Operands(in)[0]
 	}
-	if g.Kind == analysis.CastGuard && !g.Fresh && p.isForeignAllocation(g) {
-		fresh := *g.Guard
-		fresh.Fresh = true
-		g.Guard = &fresh
+	if g.Kind == analysis.CastGuard && p.isFresh(g) != g.Fresh {
+		corrected := *g.Guard
+		corrected.Fresh = !g.Fresh
+		g.Guard = &corrected
 	}
 	if g.Kind == analysis.CastGuard && g.Used && !g.Fresh {
 		g = p.atAccess(g)
@@ -136,6 +136,15 @@ func (p *Program) beforeCast(g guard) ir.Value {
 		return f.Operands(in)[0]
 	}
 	return g.pointer
+}
+
+// isFresh reports whether a cast gives memory its type. A function that finds an item or else creates
+// one passes for an allocator, but with a size of 0 it only finds.
+func (p *Program) isFresh(g guard) bool {
+	if a, ok := p.allocationUnder(g); ok && slices.ContainsFunc(a.Factors, ir.Value.IsZero) {
+		return false
+	}
+	return g.Fresh || p.isForeignAllocation(g)
 }
 
 // isForeignAllocation reports whether a guard casts the result of a function in another module that

@@ -126,22 +126,27 @@ func (p *Program) registerBlock(a analysis.Allocation, size survey.Size, call su
 	})
 }
 
-// allocatedAs returns the size of the block that a guard's pointer comes straight from, if that is a
-// constant and the block is registered with the guard's type.
-func (p *Program) allocatedAs(g guard) (int64, bool) {
-	base := p.m.StripCasts(g.function, g.pointer)
-	if base.Kind != ir.InstrValue || g.Offset != 0 {
-		return 0, false
-	}
+// allocationUnder returns the allocation whose result a guard casts.
+func (p *Program) allocationUnder(g guard) (analysis.Allocation, bool) {
+	result := p.m.StripCasts(g.function, p.beforeCast(g))
 	all := p.r.Allocations()
-	at := g.function.First + ir.ID(base.N)
+	at := g.function.First + ir.ID(result.N)
 	i, found := slices.BinarySearchFunc(all, at, func(a analysis.Allocation, id ir.ID) int { return int(a.At - id) })
-	if !found || all[i].Type != g.Type {
-		return 0, false
+	if !found || result.Kind != ir.InstrValue || g.Offset != 0 {
+		return analysis.Allocation{}, false
 	}
-	size, sized := p.sizeOf(all[i])
+	return all[i], true
+}
+
+// isAllocatedAs reports whether a guard casts a block that is registered with its type, and has room for it.
+func (p *Program) isAllocatedAs(g guard) bool {
+	a, ok := p.allocationUnder(g)
+	if !ok || a.Type != g.Type {
+		return false
+	}
+	size, sized := p.sizeOf(a)
 	bytes, constant := size.Constant()
-	return bytes, sized && constant
+	return sized && constant && bytes >= g.Type.Size
 }
 
 // releaseBlocks ends the blocks that the runtime's own free may not see.

@@ -178,6 +178,35 @@ func TestFindingsAreTheMarkedOnesWithAndWithoutPruning(t *testing.T) {
 	}
 }
 
+var bugMarker = regexp.MustCompile(`// (BUG\??)`)
+
+// TestKnownBugs runs the programs that the analysis is tested on, with their bugs and without.
+func TestKnownBugs(t *testing.T) {
+	for _, name := range []string{
+		"boxed_argument_width.c", "callback_wrong_signature.c", "list_head_as_entry.c", "narrow_length_pointer.c",
+		"second_base_from_void.cpp", "sizeof_other_struct.c", "two_on_one_member.c", "union_wrong_tag.c",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			path := filepath.Join("../../testdata/bugs", name)
+			findings := func(flags ...string) map[int]string {
+				text := testenv.Compile(t, "clang-22", path, slices.Concat(asForRun, flags)...)
+				return check(t, analyze(t, text, analysis.Options{}), instrument.Options{}).findings
+			}
+			bugs := marked(t, path, bugMarker)
+			found := findings()
+			for line := range found {
+				if bugs[line] == "" && bugs[line+1] == "" { // a short block is reported at its first use
+					t.Errorf("line %d has a finding, but no bug", line)
+				}
+			}
+			if fixed := findings("-DFIXED"); len(found) == 0 || len(fixed) > 0 {
+				t.Errorf("the findings are %v with the bug and %v without", found, fixed)
+			}
+		})
+	}
+}
+
 func TestOtherKindsOfInput(t *testing.T) {
 	path := testenv.Write(t, "pun.c", `
 struct pair { double x, y; };

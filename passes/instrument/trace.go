@@ -149,7 +149,7 @@ func (p *Program) failure(f abi.Finding) (Failure, bool) {
 	switch f.Source {
 	case abi.FromOrigin:
 		g.Fault.Origin = p.origins[f.Origin]
-		if p.r.Site(g.Fault.Origin) != nil {
+		if p.r.Site(g.Fault.Origin) != nil || p.tables.Origins[f.Origin].Kind == abi.Carved {
 			g.Fault.Site = g.Fault.Origin
 		}
 	case abi.FromCheck:

@@ -35,7 +35,7 @@ func (u *unionPlan) trackOverwrite(o overwrite) {
 		return
 	}
 	carries := o.Kind == survey.Copies && u.mayHold(o.From)
-	bytes, inline := u.isInline(o.call, o.Size)
+	bytes, inline := u.isInline(o)
 	p.editor.Before(o.call.At, func(c hook.Code) {
 		switch {
 		case carries && inline:
@@ -51,13 +51,16 @@ func (u *unionPlan) trackOverwrite(o overwrite) {
 var alignedArgument = regexp.MustCompile(`\balign (?:8|16|32|64)\b`)
 
 // isInline reports whether a copy is of so few whole granules that it is tracked without a call.
-func (u *unionPlan) isInline(call survey.LibraryCall, size survey.Size) (int64, bool) {
-	bytes, constant := size.Constant()
+func (u *unionPlan) isInline(o overwrite) (int64, bool) {
+	bytes, constant := o.Size.Constant()
+	declared := u.p.viewOf(o.To).Outer
+	isSmall := func(t *srctype.Type) bool { return u.tracked[t] && alignmentOf(t) < abi.Granule }
+	mayBeSmall := u.small && (!u.within(declared) || holds(declared, isSmall, maxDepth))
 	fewGranules := constant && bytes%abi.Granule == 0 && bytes <= longestInline
-	if !fewGranules || call.Indirect || u.small {
+	if !fewGranules || o.call.Indirect || mayBeSmall {
 		return 0, false
 	}
-	return bytes, len(alignedArgument.FindAllString(u.p.m.Text(call.At), -1)) == 2
+	return bytes, len(alignedArgument.FindAllString(u.p.m.Text(o.call.At), -1)) == 2
 }
 
 // trackStores makes the member unknown where a store changes a union other than through a member.

@@ -39,7 +39,8 @@ struct layout {
   u32 type;   // 0 for fresh memory
   u64 size;   // of the bytes that its cells describe; UINT64_MAX for an array
   u32 flags;
-  u32 filled;                 // how many of cells are known
+  u16 has_ranges;             // some object with it has been large
+  u16 filled;                 // how many of cells are known
   u16 cells[LARGE / GRANULE]; // those of an object's first granules
 };
 enum {

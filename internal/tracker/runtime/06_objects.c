@@ -89,7 +89,7 @@ SLOW struct layout *intern_layout(const struct module *m, u32 origin, u32 type, 
         out_of_cells(m);
         return NULL;
       }
-      struct layout fresh = {m, origin, type, size, flags, 0, {0}};
+      struct layout fresh = {m, origin, type, size, flags, 0, 0, {0}};
       shared->layouts[index] = fresh;
       REPLACE(shared->layout_slots[slot % SLOTS], 0, index);
       return &shared->layouts[index];
@@ -146,6 +146,8 @@ static void add_range(u64 address, u64 size, struct layout *l) {
     level++;
   if (!(shared->range_levels >> level & 1))
     __atomic_fetch_or(&shared->range_levels, 1u << level, __ATOMIC_RELAXED);
+  if (l && !l->has_ranges)
+    l->has_ranges = 1;
   if (l && l->flags & LOOSE)
     __atomic_fetch_or(&shared->loose_levels, 1u << level, __ATOMIC_RELAXED);
   struct range r = {address, size, l, ADD(shared->range_count, 1) + 1};
@@ -297,7 +299,7 @@ struct extent {
 
 // extent_of returns the object at a place. A small array is not told from its like next to it.
 static struct extent extent_of(u64 address, struct place p) {
-  struct range r = find_range(address);
+  struct range r = range_among(p.layout->has_ranges ? shared->range_levels : 0, address);
   struct extent e = {r.start, r.size};
   if (r.layout == p.layout)
     return e;
