@@ -65,7 +65,7 @@ func (p *Program) findBookkeeping(guards []guard) {
 		}
 	}
 	// What an allocator hands out is no part of its books, though it may fill it in.
-	for _, a := range p.r.Allocations() {
+	for _, a := range p.allocations {
 		if f, _ := p.m.Instr(a.At); !p.isAllocator(f) {
 			delete(p.bookkeeping, a.Type)
 		}

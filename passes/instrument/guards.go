@@ -104,6 +104,7 @@ func (p *Program) classify(source *analysis.Guard) guard {
 	}
 	testable := g.pointer.Kind != ir.NoValue && g.Type != nil && p.editor.CanName(f, g.pointer)
 	switch {
+	case !g.Used && p.handles[handle{f, g.Type}]:
 	case g.Library: // a standard library puns on purpose, and with the compiler's consent
 	case g.Fault != nil && g.Fault.Size > 0 && (g.Fault.Certain || g.Fresh):
 		g.method = byArrival

@@ -8,10 +8,39 @@ import (
 
 	"github.com/dsa-analysis/dsa/analysis"
 	"github.com/dsa-analysis/dsa/ir"
+	"github.com/dsa-analysis/dsa/ir/srctype"
 	"github.com/dsa-analysis/dsa/passes/instrument/internal/abi"
 	"github.com/dsa-analysis/dsa/passes/instrument/internal/hook"
 	"github.com/dsa-analysis/dsa/passes/instrument/internal/survey"
 )
+
+// A handle is a struct as which a function hands on a new block that it uses as another. So does zlib:
+//
+//	struct inflate_state *state = allocate(sizeof *state);
+//	stream->state = (struct internal_state *)state;
+type handle struct {
+	function *ir.Function
+	t        *srctype.Type
+}
+
+// findHandles lists the allocations, each with the type of its variable if the first claim is a handle.
+func (p *Program) findHandles() {
+	p.allocations = slices.Clone(p.r.Allocations())
+	p.handles = map[handle]bool{}
+	for i := range p.allocations {
+		a := &p.allocations[i]
+		declared := p.names.Object(a.At).Declared
+		if !a.Type.IsRecord() || !declared.IsRecord() || declared == a.Type {
+			continue
+		}
+		if srctype.Fits(a.Type, 0, declared).Wrong() && srctype.Fits(declared, 0, a.Type).Wrong() {
+			f, _ := p.m.Instr(a.At)
+			p.handles[handle{f, a.Type}] = true
+			a.Type = declared
+			a.Exact = false
+		}
+	}
+}
 
 // registerBlocks tells the runtime where blocks of the heap start and end.
 func (p *Program) registerBlocks(objects *objectSet) {
@@ -24,7 +53,7 @@ func (p *Program) registerBlocks(objects *objectSet) {
 		}
 	}
 
-	for _, a := range p.r.Allocations() {
+	for _, a := range p.allocations {
 		f, in := p.m.Instr(a.At)
 		size, sized := p.sizeOf(a)
 		if !sized || !survey.IsPlainPointer(p.m, in.Type) || in.Flags&ir.MustTail != 0 {
@@ -129,7 +158,7 @@ func (p *Program) registerBlock(a analysis.Allocation, size survey.Size, call su
 // allocationUnder returns the allocation whose result a guard casts.
 func (p *Program) allocationUnder(g guard) (analysis.Allocation, bool) {
 	result := p.m.StripCasts(g.function, p.beforeCast(g))
-	all := p.r.Allocations()
+	all := p.allocations
 	at := g.function.First + ir.ID(result.N)
 	i, found := slices.BinarySearchFunc(all, at, func(a analysis.Allocation, id ir.ID) int { return int(a.At - id) })
 	if !found || result.Kind != ir.InstrValue || g.Offset != 0 {

@@ -78,6 +78,8 @@ type Program struct {
 	frames  []*survey.Frame
 	savings Savings
 
+	allocations []analysis.Allocation
+	handles     map[handle]bool
 	bookkeeping map[*srctype.Type]bool // the structs of the program's own allocators
 
 	tables      abi.Tables
@@ -119,6 +121,7 @@ func New(r *analysis.Result, opts Options) (*Program, error) {
 }
 
 func (p *Program) instrument() {
+	p.findHandles()
 	guards := p.chooseGuards()
 	objects := p.objectsReaching(guards)
 	unions := p.planUnions(guards)

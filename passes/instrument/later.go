@@ -36,7 +36,7 @@ func (p *Program) newLaterUses() *laterUses {
 			l.structs = append(l.structs, g.Type)
 		}
 	}
-	for _, a := range p.r.Allocations() {
+	for _, a := range p.allocations {
 		if p.mayBeShort(a) {
 			l.unsized[a.Type] = true
 		}

@@ -78,7 +78,7 @@ func (p *Program) objectsReaching(guards []guard) *objectSet {
 		}
 	}
 	// Only the run can tell whether such a block is large enough.
-	for _, a := range p.r.Allocations() {
+	for _, a := range p.allocations {
 		if p.mayBeShort(a) {
 			objects.add(p.resultOf(a))
 		}

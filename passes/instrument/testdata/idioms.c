@@ -148,6 +148,16 @@ static void recycled_nodes(void) {
   sink = ((struct text_node *)hide(text))->text != 0;
 }
 
+/* A block is kept under the type of another struct, which it is never used as. */
+struct stream { struct name *state; };
+static void handles(void) {
+  static struct stream s;
+  struct wide *w = malloc(sizeof *w);
+  s.state = (struct name *)w;
+  w->d = 1;
+  sink = ((struct wide *)hide(s.state))->d;
+}
+
 static long sum(int *from, int *end) { long s = 0; while (from != end) s += *from++; return s; }
 static void end_pointers(void) {
   struct row { int id; void *cells[4]; } rows[2] = {0};
@@ -244,6 +254,7 @@ int main(int argc, char **argv) {
   headers();
   common_header(argc > 1);
   recycled_nodes();
+  handles();
   end_pointers();
   queues();
   sockets();
