@@ -1,10 +1,11 @@
 package analysis
 
 import (
+	"sync"
+
 	"github.com/dsa-analysis/dsa/analysis/internal/flow"
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/ir/srctype"
-	"sync"
 )
 
 // A Guard is a place where the program claims a type: a cast, the read of a union member, a call

@@ -128,7 +128,8 @@ func only(types []*Type, matches func(*Type) bool) *Type {
 
 // lastName turns "std::map<int, ns::T>::node" into "node".
 func lastName(name string) string {
-	start, end := 0, len(name)
+	start := 0
+	end := len(name)
 	depth := 0
 	for i := range len(name) {
 		switch {

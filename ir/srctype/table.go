@@ -216,7 +216,9 @@ func (tb *Table) definition(d *ir.DebugType, depth int) *Type {
 		if candidate.Kind != d.Kind || candidate.Name != d.Name {
 			continue
 		}
-		if d.Identifier != "" && (candidate.Identifier != "" || !candidate.Dynamic) || !slices.Equal(candidate.Scopes(), d.Scopes()) {
+		// A class with a mangled name is found by that, unless its definition lacks it.
+		lacksIdentifier := candidate.Identifier == "" && candidate.Dynamic
+		if d.Identifier != "" && !lacksIdentifier || !slices.Equal(candidate.Scopes(), d.Scopes()) {
 			continue
 		}
 		t := tb.of(candidate, depth)

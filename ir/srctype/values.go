@@ -293,7 +293,7 @@ func (vs *Values) loaded(address View, value ir.TypeID) View {
 	case first == nil || first.Coarse:
 		return View{}
 	case choices != nil:
-		all := append(choices, first.elem)
+		all := slices.Concat(choices, []*Type{first.elem})
 		return View{Void: true, choices: &all}
 	default:
 		return ViewOf(first.elem)

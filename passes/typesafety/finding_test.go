@@ -34,7 +34,8 @@ func forBuilds(t *testing.T, file, pattern string, test func(*testing.T, *typesa
 	if err != nil {
 		t.Fatal(err)
 	}
-	want, comment := map[int]string{}, regexp.MustCompile(`// (`+pattern+`)`)
+	want := map[int]string{}
+	comment := regexp.MustCompile(`// (` + pattern + `)`)
 	for i, line := range strings.Split(string(text), "\n") {
 		if match := comment.FindStringSubmatch(line); match != nil {
 			want[i+1] = match[1]
@@ -53,7 +54,8 @@ func TestLabels(t *testing.T) {
 		got := map[int]string{}
 		for f := range r.Findings() {
 			line := max(r.Names.Locate(f.A.At).Line, r.Names.Locate(f.B.At).Line)
-			if got[line] = "label: " + f.Label.String(); f.Label == typesafety.NoLabel {
+			got[line] = "label: " + f.Label.String()
+			if f.Label == typesafety.NoLabel {
 				t.Errorf("line %d has a finding without a label", line)
 			}
 		}

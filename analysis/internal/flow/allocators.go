@@ -226,7 +226,9 @@ func (c *call) allocates() (factors []ir.Value, multiple int64, ok bool) {
 	multiple = 1
 	for i, id := range c.targets {
 		var own []int
-		switch fresh, callee := p.symbols[id].model.Allocation(), p.bodyOf(id); {
+		fresh := p.symbols[id].model.Allocation()
+		callee := p.bodyOf(id)
+		switch {
 		case fresh != nil:
 			if !fresh.N.Any && !fresh.N.Words {
 				own = fresh.N.Args
@@ -263,54 +265,6 @@ func newAllocation(c *call, factors []ir.Value, multiple int64) *allocation {
 		a.size = a.element
 	}
 	return a
-}
-
-// maxFactor keeps products from overflowing.
-const maxFactor = 1 << 31
-
-func product(a, b int64) int64 {
-	if a < 0 || b < 0 || a > maxFactor || b > maxFactor {
-		return maxFactor + 1
-	}
-	return a * b
-}
-
-// factorOf returns a constant that a size is a multiple of, and whether it is the size itself.
-func (fn *function) factorOf(v ir.Value) (factor int64, isConstant bool) {
-	return fn.factorWithin(v, 4)
-}
-
-func (fn *function) factorWithin(v ir.Value, depth int) (factor int64, isConstant bool) {
-	v = fn.number(v)
-	x, _ := fn.p.m.Expr(fn.Function, v)
-	switch {
-	case v.Kind == ir.IntValue:
-		return v.N, true
-	case depth == 0:
-	case x.Op == ir.OpMul:
-		return fn.factorOfProduct(x.Operands, depth-1)
-	case x.Op == ir.OpShl && x.Operands[1].Kind == ir.IntValue && uint64(x.Operands[1].N) < 31:
-		factor, isConstant = fn.factorWithin(x.Operands[0], depth-1)
-		return product(factor, 1<<x.Operands[1].N), isConstant
-	case x.Op == ir.OpSelect && x.Operands[1].Kind == ir.IntValue && x.Operands[1].N == -1:
-		// new T[n] asks for all memory if the size overflows.
-		return fn.factorWithin(x.Operands[2], depth-1)
-	case x.Op == ir.OpExtractValue:
-		if c := fn.callOf(x.Operands[0]); c != nil && isCheckedProduct(c.name()) {
-			return fn.factorOfProduct(c.args, depth-1)
-		}
-	}
-	return 1, false
-}
-
-func isCheckedProduct(name string) bool {
-	return name == "llvm.umul.with.overflow.i64" || name == "llvm.umul.with.overflow.i32"
-}
-
-func (fn *function) factorOfProduct(operands []ir.Value, depth int) (factor int64, isConstant bool) {
-	a, aIsConstant := fn.factorWithin(operands[0], depth)
-	b, bIsConstant := fn.factorWithin(operands[1], depth)
-	return product(a, b), aIsConstant && bIsConstant
 }
 
 // typeAllocations gives each allocation of the function the type of the first claim on it.
@@ -394,51 +348,6 @@ func endsLoosely(t *srctype.Type, offset int64) bool {
 	}
 	last := members[len(members)-1]
 	return last.Offset <= offset && (last.Type.Kind == srctype.Array || endsLoosely(last.Type, offset-last.Offset))
-}
-
-// linksFreeStorage recognises the claim that puts a block on a free list. It only writes a link into
-// the block, and the block's address becomes the head of the list:
-//
-//	struct slot *s = p; s->next = pool->free; pool->free = s;
-func (c *claim) linksFreeStorage() bool {
-	fn := c.fn
-	if c.Kind != Cast || c.reads || !c.Used || !isLink(c.Type, fn.p.m.Layout.PointerSize) {
-		return false
-	}
-	block, _ := fn.spell(c.Pointer)
-	for _, head := range fn.stores {
-		if value, _ := fn.spell(head.value); head.pointer && value == block && fn.linksTo(block, head.spelling()) {
-			head.frees = true
-			return true
-		}
-	}
-	return false
-}
-
-// linksTo reports whether the function stores in a block what it loads from the head of a list.
-func (fn *function) linksTo(block, head spelling) bool {
-	return slices.ContainsFunc(fn.stores, func(s *store) bool {
-		load := fn.instr(fn.defined(s.value), ir.OpLoad)
-		if load == nil || s.spelling().base != block.base {
-			return false
-		}
-		oldHead, _ := fn.spell(fn.Operands(load)[0])
-		return oldHead == head
-	})
-}
-
-// isLink reports whether t is a pointer, or a record that holds little more than one to itself.
-func isLink(t *srctype.Type, word int64) bool {
-	if t.Is(srctype.Pointer) {
-		return true
-	}
-	links := 0
-	for _, scalar := range t.Scalars() {
-		if scalar.Kind == srctype.Pointer && (scalar.Elem() == t || scalar.Elem() == nil) {
-			links++
-		}
-	}
-	return links > 0 && (t.Kind == srctype.Union || t.Size <= int64(links+1)*word)
 }
 
 // siteType returns the type of a global, an alloca or an allocation, and whether that is all it holds.

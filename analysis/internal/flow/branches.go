@@ -392,7 +392,9 @@ func (q *testQuery) checkedByCall() bool {
 			continue
 		}
 		for k, arg := range c.args {
-			if s, _ := fn.spell(arg); fn.p.isPointer(arg) && slices.Contains(chain, s.base) && fn.dominates(c.at, q.at) && callee.rejects(k) {
+			s, _ := fn.spell(arg)
+			isObject := fn.p.isPointer(arg) && slices.Contains(chain, s.base)
+			if isObject && fn.dominates(c.at, q.at) && callee.rejects(k) {
 				return true
 			}
 		}
@@ -420,7 +422,8 @@ func (fn *function) inLoop(at int32) bool {
 		return false
 	}
 	block := fn.BlockOf(at)
-	return slices.ContainsFunc(fn.cfg().Successors(block), func(next int32) bool { return fn.cfg().Reaches(next, block, ir.NoBlock) })
+	leadsBack := func(next int32) bool { return fn.cfg().Reaches(next, block, ir.NoBlock) }
+	return slices.ContainsFunc(fn.cfg().Successors(block), leadsBack)
 }
 
 // testsEnum reports whether an enum in the object behind a pointer is tested before an instruction.

@@ -85,7 +85,8 @@ func (fn *function) usesVTable(at int32) bool {
 		return id != ir.NoID && isVTable(m.Globals[id].Name)
 	}
 	if table := fn.instr(m.Decompose(fn.Function, address).Base, ir.OpLoad); table != nil {
-		if object := fn.view(fn.Operands(table)[0]); object.Pointee().IsPolymorphic() || object.Pointee().IsRecord() && object.Pointee().Opaque {
+		class := fn.view(fn.Operands(table)[0]).Pointee()
+		if class.IsPolymorphic() || class.IsRecord() && class.Opaque {
 			return true
 		}
 	}
@@ -123,7 +124,7 @@ func (fn *function) passesRecord(at int32) bool {
 		if source == nil {
 			return value.Kind != ir.IntValue && value.Kind != ir.FloatValue && fn.takesRecord()
 		}
-		return source.Op.IsCall() && mayBeRecord(fn.calledSignature(source), func(s *srctype.Signature) bool { return isAggregate(s.Result) })
+		return source.Op.IsCall() && mayBeRecord(fn.calledSignature(source), hasAggregateResult)
 	}
 	user := fn.user(at)
 	if user != nil && (user.Op == ir.OpZExt || user.Op == ir.OpPtrToInt) && fn.view(fn.operand(at, 0)).Pointee().IsRecord() {
@@ -133,7 +134,7 @@ func (fn *function) passesRecord(at int32) bool {
 	case user == nil:
 		return false
 	case user.Op == ir.OpRet:
-		return mayBeRecord(fn.p.types.OfGlobal(fn.ID), func(s *srctype.Signature) bool { return isAggregate(s.Result) })
+		return mayBeRecord(fn.p.types.OfGlobal(fn.ID), hasAggregateResult)
 	case user.Op.IsCall():
 		fixed := len(fn.p.m.Type(user.Elem).Fields)
 		k := slices.IndexFunc(fn.Args(user), func(arg ir.Value) bool { return same(arg, fn.result(at)) })
@@ -164,3 +165,5 @@ func mayBeRecord(function *srctype.Type, test func(*srctype.Signature) bool) boo
 func hasAggregateParam(s *srctype.Signature) bool { return slices.ContainsFunc(s.Params, isAggregate) }
 
 func isAggregate(t *srctype.Type) bool { return t != nil && !t.IsScalar() }
+
+func hasAggregateResult(s *srctype.Signature) bool { return isAggregate(s.Result) }

@@ -10,10 +10,10 @@
 //
 //  1. Index (function.go, location.go). The variables, calls and stores of each function.
 //  2. Callees (callees.go). Functions flow forward to the calls through pointers.
-//  3. Claims (claims.go, unions.go, arguments.go). Each place where the declared type of a value is not
+//  3. Claims (claims.go, unions.go, formats.go). Each place where the declared type of a value is not
 //     that of its use becomes a guard. The first claim on fresh memory gives it a type (allocators.go).
 //  4. Proofs (prove.go). A guard is proved if all that can flow to it fits.
-//  5. Evidence (search.go, judge.go). For each other guard, a search goes backward to the places where
+//  5. Evidence (judge.go, search.go). For each other guard, a search goes backward to the places where
 //     the objects got their types. It matches calls with returns, and stores with loads.
 //
 // Typed callees and proofs are sound while the guards hold, and give up where memory is used without
@@ -70,6 +70,7 @@ func New(m *ir.Module, models *model.Table, graph Graph) *Flow {
 		p.findHandles()
 		p.findAllocators()
 		p.eachFunction((*function).typeAllocations)
+		p.findFreeStorage()
 		p.indexUnions()
 		return p
 	})

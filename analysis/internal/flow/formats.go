@@ -96,7 +96,8 @@ func (c *call) formatGuards(text string) []Guard {
 	var guards []Guard
 	for i, conversion := range conversions {
 		k := c.fixedArguments() + i
-		guard := Guard{Kind: Argument, Argument: k, Source: c.arg(formatter.format), Directive: "%" + conversion.Length + string(conversion.Verb)}
+		guard := Guard{Kind: Argument, Argument: k, Source: c.arg(formatter.format)}
+		guard.Directive = "%" + conversion.Length + string(conversion.Verb)
 		arg := c.arg(k)
 		stores := formatter.scan || conversion.Verb == 'n'
 		guard.Type = c.fn.p.convertedType(conversion, stores)

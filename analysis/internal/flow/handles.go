@@ -3,11 +3,12 @@ package flow
 import (
 	"slices"
 
+	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/ir/srctype"
 )
 
-// A handle is a struct type that some file only declares, and in whose pointers it keeps a struct of its
-// own. One half of zlib does so with the state of the other half:
+// A handle is a struct type in whose pointers some file keeps a struct of its own, often without seeing
+// its definition. One half of zlib does so with the state of the other half:
 //
 //	stream->state = (struct internal_state *)state;
 //	state = (struct inflate_state *)stream->state;
@@ -24,10 +25,18 @@ func (p *program) findHandles() {
 		}
 		return conversion{c.declared.Outer, c.Type}
 	}
+	type keeping struct {
+		in *location
+		t  *srctype.Type
+	}
 	casts := map[conversion]bool{}
+	takenBack := map[keeping]bool{}
 	for _, fn := range p.functions {
 		for _, c := range fn.claims {
 			casts[conversionOf(c)] = true
+			if l := c.loadedFrom(); l != nil {
+				takenBack[keeping{l, c.Type}] = true
+			}
 		}
 	}
 	p.handles = map[*srctype.Type]bool{}
@@ -36,8 +45,9 @@ func (p *program) findHandles() {
 		if c.Used || !cast.from.IsRecord() || !cast.to.IsRecord() || !casts[conversion{cast.to, cast.from}] {
 			return false
 		}
-		mayBeHandle := cast.to.WasDeclared() || len(cast.to.Members()) == 1
-		return mayBeHandle && !cast.to.Contains(0, cast.from) && c.Cast == c.At
+		mayBeHandle := cast.to.WasDeclared() || len(cast.to.Members()) == 1 || takenBack[keeping{c.storedIn(), cast.from}]
+		isRelated := cast.to.Contains(0, cast.from) || cast.from.Contains(0, cast.to)
+		return mayBeHandle && !isRelated && c.Cast == c.At
 	}
 	for _, fn := range p.functions {
 		for _, c := range fn.claims {
@@ -47,4 +57,24 @@ func (p *program) findHandles() {
 		}
 		fn.claims = slices.DeleteFunc(fn.claims, hides)
 	}
+}
+
+// storedIn returns the location that a guard's instruction stores to, or nil.
+func (c *claim) storedIn() *location {
+	if in := &c.fn.Instrs[c.at]; in.Op == ir.OpStore {
+		return c.fn.locationOf(in)
+	}
+	return nil
+}
+
+// loadedFrom returns the location of the pointer to a struct that a guard casts, or nil.
+func (c *claim) loadedFrom() *location {
+	if c.Kind != Cast || !c.declared.Outer.IsRecord() {
+		return nil
+	}
+	r, _ := c.fn.onlyRoot(c.Pointer)
+	if load := c.fn.instr(r.value, ir.OpLoad); load != nil {
+		return c.fn.locationOf(load)
+	}
+	return nil
 }

@@ -391,7 +391,8 @@ func (fn *function) indexesByCounter(address ir.Value) bool {
 	for range maxHops {
 		for _, x := range m.Derivation(fn.Function, address) {
 			for _, index := range x.Operands[1:] {
-				if counter := fn.number(index); fn.isVariableLoad(counter) && slices.ContainsFunc(fn.reachingStores(nil, counter), isStep) {
+				counter := fn.number(index)
+				if fn.isVariableLoad(counter) && slices.ContainsFunc(fn.reachingStores(nil, counter), isStep) {
 					return true
 				}
 			}

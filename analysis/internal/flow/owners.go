@@ -106,7 +106,9 @@ func (w *ownerWalk) root(fn *function, v ir.Value, by shift, stack *frame) {
 		return
 	}
 	// A container may be a member of some larger struct, whose instances are not told apart.
-	if outer := fn.view(v).Outer; stack == nil && outer.Is(srctype.Struct) && by.offset > 0 && !w.isInternal(outer) && !fn.isTypedObject(v) {
+	outer := fn.view(v).Outer
+	isMember := outer.Is(srctype.Struct) && by.offset > 0 && !w.isInternal(outer)
+	if isMember && stack == nil && !fn.isTypedObject(v) {
 		w.add(owner{object: ir.NoID, record: outer, offset: by.offset})
 		return
 	}
@@ -119,7 +121,7 @@ func (w *ownerWalk) root(fn *function, v ir.Value, by shift, stack *frame) {
 		w.iterated(fn, v, stack)
 	case v.Kind == ir.ParamValue && stack != nil:
 		// The caller may bring the node, and this function link it into a list that it is given too.
-		if outer := fn.view(v).Outer; outer != nil && outer == w.node && w.stores {
+		if outer != nil && outer == w.node && w.stores {
 			w.follow(fn, v, by, stack)
 		}
 		w.walk(stack.call.fn, stack.call.arg(int(v.N)), by, stack.caller)
@@ -161,7 +163,8 @@ func (w *ownerWalk) isInternal(t *srctype.Type) bool {
 	for t.Is(srctype.Pointer) {
 		t = t.Elem()
 	}
-	return t == w.node || t.Is(srctype.Struct) && slices.ContainsFunc(w.node.Members(), func(m srctype.Member) bool { return m.Type == t })
+	isLink := func(m srctype.Member) bool { return m.Type == t }
+	return t == w.node || t.Is(srctype.Struct) && slices.ContainsFunc(w.node.Members(), isLink)
 }
 
 // holder goes on from a pointer in memory, which is declared to point to some type.

@@ -83,7 +83,8 @@ func (c *call) holds(called *srctype.Type) bool {
 }
 
 func (p *program) takesPointers(id ir.ID) bool {
-	return slices.ContainsFunc(p.m.Type(p.m.Globals[id].Type).Fields, func(t ir.TypeID) bool { return p.m.Type(t).Kind == ir.TypePointer })
+	isPointer := func(t ir.TypeID) bool { return p.m.Type(t).Kind == ir.TypePointer }
+	return slices.ContainsFunc(p.m.Type(p.m.Globals[id].Type).Fields, isPointer)
 }
 
 // fitOf compares a function with a call, in source types where both have them.
@@ -213,7 +214,8 @@ func (pr *prover) sources(g goal) bool {
 	case g.group != nil:
 		return pr.stores(g)
 	case g.param < 0:
-		return !slices.ContainsFunc(g.fn.returns, func(at int32) bool { return !pr.value(g.fn, g.fn.operand(at, 0), g.shift, g.t) })
+		fails := func(at int32) bool { return !pr.value(g.fn, g.fn.operand(at, 0), g.shift, g.t) }
+		return !slices.ContainsFunc(g.fn.returns, fails)
 	case pr.p.calledFromOutside(g.fn):
 		return false
 	default:

@@ -2,7 +2,6 @@ package flow
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/dsa-analysis/dsa/ir"
 	"github.com/dsa-analysis/dsa/ir/srctype"
@@ -21,13 +20,6 @@ type search struct {
 	cut      bool // it ran out of budget
 	budget   int
 	seen     map[searchKey]bool
-}
-
-// A pendingLoad waits until the shorter routes are followed.
-type pendingLoad struct {
-	fn *function
-	at int32
-	route
 }
 
 // The limits of one search.
@@ -77,46 +69,6 @@ type trail struct {
 	call  *call  // of Passed
 	stack *frame // of Loaded
 	next  *trail
-}
-
-// A hop is a store that may feed a load. Whether the two are in one object can be told only when the
-// callers are known that supply the stored pointer.
-type hop struct {
-	store  *store
-	loaded func() owners
-
-	stack  *frame // the calls that the store was looked at under, if inner is nil
-	inner  *hop   // the same store, before the search went out to one more caller
-	caller *call
-}
-
-// calls returns the calls that lead to the store.
-func (h *hop) calls() *frame {
-	if h.inner == nil {
-		return h.stack
-	}
-	return h.inner.calls().below([]*call{h.caller})
-}
-
-// A closedHop is a hop whose callers are known. Its objects are compared only if something wrong arrives.
-type closedHop struct {
-	*hop
-	next *closedHop
-
-	once                     sync.Once
-	meets, partial, disjoint bool
-}
-
-// An arrival is something that reaches the guard.
-type arrival struct {
-	route
-	fit    srctype.Fit
-	fn     *function
-	value  ir.Value
-	t      *srctype.Type
-	origin ir.ID
-	site   ir.ID // NoID if only a declaration tells the type
-	size   int64 // of an allocation that is too small
 }
 
 type searchKey struct {
@@ -203,20 +155,14 @@ func (s *search) visit(fn *function, v ir.Value, r route) {
 		if r.trail == nil && s.indexes && next.stride%s.t.Size == 0 {
 			next.stride = 0
 		}
-		next.folded = r.folded || !fn.values.Unoptimized && fn != s.p.globals && (next.stride != 0 && next.offset != 0 || len(roots) > 1)
+		if !fn.values.Unoptimized && fn != s.p.globals {
+			next.folded = r.folded || next.stride != 0 && next.offset != 0 || len(roots) > 1
+		}
 		next.carved = r.carved || r.trail == nil && next.stride != 0
 		if found.value.Kind != ir.InstrValue || fn.feasible(int32(found.value.N), r.stack) {
 			s.visitRoot(fn, found, next)
 		}
 	}
-}
-
-// isTypedObject reports whether a root is an object whose type is known.
-func (fn *function) isTypedObject(v ir.Value) bool {
-	if c := fn.callOf(v); c != nil {
-		return c.allocation != nil && c.allocation.Type != nil
-	}
-	return v.Kind == ir.GlobalValue || fn.instr(v, ir.OpAlloca) != nil
 }
 
 func (s *search) visitRoot(fn *function, found root, r route) {
@@ -246,7 +192,9 @@ func (s *search) visitRoot(fn *function, found root, r route) {
 	case found.stopped:
 		s.declared(fn, v, r)
 	case s.t.Kind == srctype.Func && s.p.functionNamed(v) != ir.NoID:
-		s.arrive(&arrival{route: r, fit: srctype.Exact, fn: fn, value: v, origin: s.p.functionNamed(v), site: s.p.functionNamed(v)})
+		// The guard compares the signatures itself.
+		id := s.p.functionNamed(v)
+		s.arrive(&arrival{route: r, fit: srctype.Exact, fn: fn, value: v, origin: id, site: id})
 	case v.Kind == ir.GlobalValue:
 		s.object(fn, v, ir.ID(v.N), r)
 	case fn.instr(v, ir.OpAlloca) != nil:
@@ -264,225 +212,6 @@ func (s *search) visitRoot(fn *function, found root, r route) {
 	case !fn.isSmallNumber(v):
 		s.unknown(r)
 	}
-}
-
-func (s *search) arrive(a *arrival) {
-
-	if a.fit.Wrong() && endsArrayOf(a.t, a.offset, s.t) {
-		a.fit = srctype.Unsure
-	}
-	s.arrivals = append(s.arrivals, a)
-}
-
-// endsArrayOf reports whether an offset is just past a member array of some type. Such a pointer is used
-// with a negative index.
-func endsArrayOf(object *srctype.Type, offset int64, elem *srctype.Type) bool {
-	return offset > 0 && slices.ContainsFunc(object.At(offset-1, srctype.Scalar{}).Parts, func(part srctype.Part) bool {
-		return part.Member == nil && part.Start+part.Type.Size == offset && srctype.Fits(part.Type, 0, elem).Holds()
-	})
-}
-
-func (s *search) unknown(r route) {
-	r.closeHop()
-	s.arrive(&arrival{route: r, fit: srctype.Unsure, origin: ir.NoID, site: ir.NoID})
-}
-
-// declaredFit compares the declared type of a value with the claim. That decides if the type fits, or if
-// no object can have both types. It does not for a cast down to a larger type.
-func (s *search) declaredFit(fn *function, v ir.Value, by shift, r *route) (fit srctype.Fit, decides bool) {
-	atGuard, carved := r.trail == nil, r.carved
-	if v.Kind != ir.InstrValue && v.Kind != ir.ParamValue || fn.isTypedObject(v) || s.t.Kind == srctype.Func {
-		return fit, false
-	}
-	view := fn.view(v)
-	if view.Outer.SaysNothing() || view.Outer.Kind == srctype.Func {
-		return fit, false
-	}
-	// A variable or a GEP has its type by a cast, which may be the very one that the guard is about.
-	local := v.Kind == ir.InstrValue && (fn.isVariableLoad(v) || !fn.hasOwnType(v))
-	if local && !fn.isVariableLoad(v) && fn.values.Cast(int32(v.N)) == nil && fn.values.Unoptimized {
-		return fit, false
-	}
-	local = local || v.Kind == ir.ParamValue && !fn.vouchesFor(v)
-	if s.p.handles[view.Outer] && view.Outer != s.t {
-		return fit, false
-	}
-	if s.p.isFreeStorage(view.Outer) {
-		return srctype.Storage, !local || !atGuard
-	}
-	by.offset += view.Offset
-	fit = fitOfPart(view.Outer, by, s.t, atGuard || carved)
-	switch {
-	case fit == srctype.Unsure, local && (atGuard && !fit.Wrong() || !fn.values.Unoptimized):
-		return fit, false
-	default:
-		return fit, true
-	}
-}
-
-// fitOfPart compares a claim with a type that may be only a part of the object. It is Unsure if some
-// larger object could make both right.
-func fitOfPart(part *srctype.Type, by shift, claimed *srctype.Type, sameFunction bool) srctype.Fit {
-	fit := srctype.Fits(part, by.offset, claimed)
-	size := part.Innermost().Size
-	if fit == srctype.Outside && size > 0 && srctype.Fits(part.Innermost(), (by.offset%size+size)%size, claimed).Holds() {
-		return srctype.Exact // it is another element
-	}
-	switch {
-	case !fit.Wrong() && fit != srctype.Aliasing:
-		return fit
-	case claimed.Opaque && part.Size <= claimed.Size:
-		return srctype.Unsure // its bases are not known
-	case by.stride != 0 && (sameFunction || !stepsOverElements(part, by)):
-		return srctype.Unsure // "(int *)(doubles + n)" may be where the next array starts
-	case by.offset > 0 && fit == srctype.Outside:
-		return srctype.Unsure // "(T *)(header + 1)"
-	case by.offset < 0 && by.offset+claimed.Size <= 0:
-		return srctype.Unsure // "(struct header *)p - 1"
-	case by.offset <= 0 && claimed.Size > size && !srctype.Fits(claimed, -by.offset, part).Wrong():
-		return srctype.Unsure
-	case by.offset <= 0 && claimed.Contains(-by.offset, part), part.Kind == srctype.Union && fit.Wrong():
-		return srctype.Unsure
-	case claimed.IsClass() && len(claimed.VirtualBases()) > 0 && claimed.DerivesFrom(part):
-		return srctype.Unsure
-	default:
-		return fit
-	}
-}
-
-func (s *search) declared(fn *function, v ir.Value, r route) {
-	fit, _ := s.declaredFit(fn, v, r.shift, &r)
-	view := fn.view(v)
-	r.offset += view.Offset
-	s.arrive(&arrival{route: r, fit: fit, fn: fn, value: v, t: view.Outer, origin: fn.declarationOf(v), site: ir.NoID})
-}
-
-// declarationOf returns the instruction at which a value has its declared type first.
-func (fn *function) declarationOf(v ir.Value) ir.ID {
-	if fn.isVariableLoad(v) && fn.definitions[v.N] > 0 {
-		store := int32(fn.definitions[v.N])
-		if fn.operand(store, 0).Kind != ir.ParamValue {
-			return fn.id(store)
-		}
-		return fn.ID
-	}
-	if v.Kind == ir.ParamValue {
-		return fn.ID
-	}
-	return fn.id(int32(v.N))
-}
-
-// object notes that a variable arrives.
-func (s *search) object(fn *function, v ir.Value, site ir.ID, r route) {
-	t := fn.view(v).Outer
-	a := &arrival{route: r, fit: srctype.Unsure, fn: fn, value: v, t: t, origin: site, site: site}
-	declaredOnly := v.Kind == ir.GlobalValue && !s.p.m.Globals[v.N].Defined
-	// The compiler's own temporaries and constants have whatever type suits it.
-	// The optimiser splits a struct into one variable for each member, and a constant gets a type that
-	// suits its initialiser.
-	split := t != nil && t.Coarse && !s.p.declared && (t.IsScalar() && s.t.IsRecord() || t.Innermost().IsRecord() && t.Innermost().Name() == "")
-	if t != nil && t.Kind != srctype.Func && !declaredOnly && !split && (!t.Coarse || !s.p.declared || t.Innermost().IsScalar() && fn.isTemporary(v)) {
-		a.fit = fitOfObject(t, r.shift, s.t)
-	}
-	if a.fit == srctype.Outside && s.t.IsScalar() && !fn.values.Unoptimized {
-		a.fit = srctype.Unsure // it is a late round of an unrolled loop
-	}
-	s.arrive(a)
-}
-
-// isTemporary reports whether v is an unnamed local, such as "&(int){1}".
-func (fn *function) isTemporary(v ir.Value) bool {
-	return v.Kind == ir.InstrValue && fn.values.Unoptimized
-}
-
-// fitOfObject compares a claim with the whole of an object.
-func fitOfObject(object *srctype.Type, by shift, claimed *srctype.Type) srctype.Fit {
-	fit := srctype.Fits(object, by.offset, claimed)
-	switch {
-	case object.Innermost().IsByte() && object.Kind == srctype.Array:
-		return srctype.Storage
-	case fit == srctype.Storage && by == (shift{}) && startsWithText(object) && claimed.IsRecord():
-		return srctype.Mismatch
-	case !fit.Wrong():
-		return fit
-	case by.stride != 0 && (!stepsOverElements(object, by) || fit == srctype.Outside):
-		return srctype.Unsure
-	case by.offset == object.Size && by.offset > 0:
-		return srctype.Unsure // it marks the end
-	default:
-		return fit
-	}
-}
-
-// startsWithText reports whether the first member of a struct is a short string, and so no storage.
-func startsWithText(t *srctype.Type) bool {
-	const longest = 128
-	members := t.Members()
-	if !t.Is(srctype.Struct) || t.Coarse || len(members) < 2 || members[0].Type.Kind != srctype.Array {
-		return false
-	}
-	first := members[0].Type
-	return first.Elem().Name() == "char" && first.Size <= longest && first.Size > 1
-}
-
-// allocated notes that heap memory arrives.
-func (s *search) allocated(c *call, r route) {
-	// An allocator that fills in a header knows less of the type than its caller does.
-	for stack := r.stack; !c.allocation.Exact && stack != nil && stack.call.allocation != nil; stack = stack.caller {
-		c = stack.call
-	}
-	made := c.allocation
-	a := &arrival{route: r, fit: srctype.Unsure, fn: c.fn, value: c.fn.result(c.at), t: made.Type, origin: made.At, site: made.At}
-	if a.t == nil {
-		a.t, a.origin = c.typeFromCallee(r.at)
-	}
-	switch {
-	case a.t != nil && made.Exact:
-		if made.size < 0 || r.offset < made.size {
-			a.offset = r.offset % a.t.Size
-		}
-		if r.offset < 0 {
-			a.offset = r.offset
-		}
-		a.fit = fitOfObject(a.t, a.shift, s.t)
-		if a.fit.Wrong() && (r.offset+s.t.Size <= 0 || r.carved) {
-			a.fit = srctype.Unsure // a header lies before it, or another array behind it
-		}
-	case a.t != nil:
-		a.fit = fitOfPart(a.t, r.shift, s.t, r.trail == nil || r.carved)
-	case made.size > 0 && r.shift == (shift{}) && made.size < s.t.Size && (!s.t.Coarse || s.t.IsScalar()) && !endsLoosely(s.t, s.t.Size-1):
-		a.fit = srctype.Mismatch
-		a.size = made.size
-	}
-	if a.t != nil && s.p.isFreeStorage(a.t) {
-		a.fit = srctype.Storage
-	}
-	s.arrive(a)
-}
-
-// typeFromCallee returns the type that fresh memory gets from the first function that it is passed to
-// before some instruction, as in "p = malloc(n); init_shape(p);". It also returns where.
-func (c *call) typeFromCallee(before int32) (*srctype.Type, ir.ID) {
-	fn := c.fn
-	for _, next := range fn.calls {
-		callee := fn.p.bodyOf(next.direct)
-		if next.at <= c.at || next.at >= before || callee == nil || !fn.dominates(next.at, before) {
-			continue
-		}
-		for _, use := range callee.claims {
-			if use.Kind != Cast || !use.Used || !use.Type.IsRecord() || callee.BlockOf(use.at) != 0 {
-				continue
-			}
-			param, ok := callee.onlyRoot(use.Pointer)
-			if !ok || param.value.Kind != ir.ParamValue || param.offset+use.Offset != 0 {
-				continue
-			}
-			if arg, ok := fn.onlyRoot(next.arg(int(param.value.N))); ok && fn.callOf(arg.value) == c && arg.shift == (shift{}) {
-				return use.Type, use.Cast
-			}
-		}
-	}
-	return nil, c.allocation.At
 }
 
 func (s *search) fromCallers(fn *function, k int, r route) {
@@ -613,194 +342,4 @@ func (fn *function) isKey(v ir.Value) bool {
 	v = fn.number(v)
 	_, isText := fn.p.text(v)
 	return isText || v.Kind == ir.IntValue
-}
-
-func (s *search) fromMemory(fn *function, at int32, r route) {
-	address := fn.operand(at, 0)
-	if fetch := fn.fetchAt(at); fetch != nil {
-		s.fromVariadic(fetch, r)
-		return
-	}
-	if r.hops == maxHops {
-		s.unknown(r)
-		return
-	}
-	l := fn.locationOf(&fn.Instrs[at])
-	stack := r.stack
-	loaded := sync.OnceValue(func() owners { return fn.ownersOf(address, 0, stack, l, false) })
-	partner := r.companion
-	if partner == nil {
-		partner = fn.tagBeside(address, r.at)
-	}
-	from, _ := fn.spell(address)
-	r.trail = &trail{kind: Loaded, fn: fn, at: at, value: fn.result(at), stack: r.stack, next: r.trail}
-	r.hops++
-	r.load = fn.id(at)
-	r.companion = nil
-	sources := s.p.sourcesOf(l)
-	r.inUnion = r.inUnion || l.record != nil && l.held == nil
-	if l.group.loose && (l.record == nil || l.cell != nil) || countStores(sources) == 0 {
-		unsure := r
-		unsure.unresolved = true
-		s.unknown(unsure)
-	}
-	if countStores(sources) > s.budget/2 {
-		s.cut = true
-		return
-	}
-	for _, source := range sources {
-		for _, st := range source.stores {
-			if s.budget <= 0 {
-				s.cut = true
-				return
-			}
-			s.fromStore(st, r, loaded, partner.beside(from, st))
-		}
-	}
-}
-
-func countStores(locations []*location) int {
-	n := 0
-	for _, l := range locations {
-		n += len(l.stores)
-	}
-	return n
-}
-
-// sourcesOf returns the locations whose stores a load may read.
-func (p *program) sourcesOf(l *location) []*location {
-	switch {
-	case l == p.untyped:
-		return p.cellList
-	case l.record == nil:
-		return append([]*location{l, p.untyped}, l.members...)
-	case l.cell != nil:
-		return []*location{l, l.cell}
-	default:
-		return []*location{l}
-	}
-}
-
-// fromStore follows the value of a store, in each context in which its partner is the wanted one.
-func (s *search) fromStore(st *store, r route, loaded func() owners, partner *pairing) {
-	r.trail = &trail{kind: Stored, fn: st.fn, at: st.at, value: st.value, next: r.trail}
-	r.at = st.at
-	if st.frees {
-		s.arrive(&arrival{route: r, fit: srctype.Storage, origin: ir.NoID, site: ir.NoID})
-		return
-	}
-	follow := func(r route, stack *frame) {
-		r.stack = stack
-		r.hop = &hop{store: st, stack: stack, loaded: loaded}
-		s.visit(st.fn, st.value, r)
-	}
-	if partner == nil {
-		follow(r, nil)
-		return
-	}
-	st.fn.eachConstant(partner.value, &s.budget, func(v ir.Value, stack *frame) {
-		if v.Kind == ir.NoValue {
-			follow(r, stack)
-		} else if partner.accepts(v) {
-			// Whichever object the two are in, they are loaded together.
-			paired := partner.paired(r)
-			paired.stack = stack
-			s.visit(st.fn, st.value, paired)
-		}
-	})
-}
-
-// movesWithin reports whether a store only moves a pointer between the slots of one container, as
-// growing or sorting it does. Following that would mix the contents of all such containers.
-func (s *search) movesWithin(fn *function, v ir.Value, r route) bool {
-	load := fn.instr(v, ir.OpLoad)
-	if load == nil || r.hop == nil || r.hop.store.fn != fn || r.trail.kind != Stored {
-		return false
-	}
-	l := fn.locationOf(load)
-	if l != s.p.byPlace[r.hop.store.place] || l == s.p.untyped {
-		return false
-	}
-	if l.record != nil && l.held.Elem() == l.record {
-		return true // it links the nodes of one list
-	}
-	from, to := fn.baseParameter(fn.Operands(load)[0]), fn.baseParameter(r.hop.store.address)
-	return from >= 0 && from == to
-}
-
-// throughReference handles a store of "*item", where item is a parameter, as in push_back(const T &item).
-// It goes on in each caller, so that the container and the item stay together.
-func (s *search) throughReference(fn *function, found root, r route) bool {
-	load := fn.instr(found.value, ir.OpLoad)
-	if load == nil || r.hop == nil || found.stopped || fn.locationOf(load).record != nil || r.stack.depth() >= maxStack {
-		return false
-	}
-	outer, address := fn, fn.Operands(load)[0]
-	for stack := r.stack; ; stack = stack.caller {
-		base, _ := outer.onlyRoot(address)
-		if base.value.Kind != ir.ParamValue {
-			return false
-		}
-		if stack == nil {
-			break
-		}
-		outer = stack.call.fn
-		address = stack.call.arg(int(base.value.N))
-	}
-	if len(outer.callers) == 0 || len(outer.callers) > s.budget {
-		return false
-	}
-	for _, c := range outer.callers {
-		s.budget--
-		next := r
-		next.stack = r.stack.below([]*call{c})
-		next.hop = &hop{store: r.hop.store, inner: r.hop, caller: c, loaded: r.hop.loaded}
-		s.visitRoot(fn, found, next)
-	}
-	return true
-}
-
-// baseParameter returns the parameter that an address is reached from through loads, or -1.
-func (fn *function) baseParameter(address ir.Value) int {
-	for range maxHops {
-		roots := fn.roots(address)
-		if len(roots) == 0 {
-			break
-		}
-		if roots[0].value.Kind == ir.ParamValue {
-			return int(roots[0].value.N)
-		}
-		load := fn.instr(roots[0].value, ir.OpLoad)
-		if load == nil {
-			break
-		}
-		address = fn.Operands(load)[0]
-	}
-	return -1
-}
-
-// closeHop notes that the stored pointer is traced as far as the callers of its store.
-func (r *route) closeHop() {
-	if r.hop != nil {
-		r.closed = &closedHop{hop: r.hop, next: r.closed}
-		r.hop = nil
-	}
-}
-
-// matchHops compares the object of each store on the route with that of its load.
-func (r *route) matchHops() {
-	for h := r.closed; h != nil; h = h.next {
-		h.once.Do(func() {
-			st := h.store
-			loaded := h.loaded()
-			stored := st.fn.ownersOf(st.address, st.offset, h.calls(), st.fn.p.byPlace[st.place], true)
-			surely, possibly := stored.meets(loaded)
-			h.meets = surely
-			h.partial = possibly || stored.partial || loaded.partial
-			h.disjoint = !h.partial && stored.differsOnlyInOffset(loaded)
-		})
-		r.unresolved = r.unresolved || !h.meets && h.partial
-		r.disjoint = r.disjoint || !h.meets && h.disjoint
-		r.apart = r.apart || !h.meets && !h.partial
-	}
 }

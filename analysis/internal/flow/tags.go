@@ -85,7 +85,10 @@ func (c *claim) judgeTag() *Fault {
 		}
 		if wrong != nil && len(uses.own) > 0 {
 			steps := []Step{{Kind: Tested, At: fn.id(test.at)}}
-			return &Fault{Origin: wrong.origin, Site: wrong.site, Type: wrong.t, Offset: wrong.offset, Use: c.At, Steps: steps, Certain: true}
+			return &Fault{
+				Origin: wrong.origin, Site: wrong.site, Type: wrong.t, Offset: wrong.offset,
+				Use: c.At, Steps: steps, Certain: true,
+			}
 		}
 	}
 	return nil

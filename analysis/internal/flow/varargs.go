@@ -122,7 +122,8 @@ func (fn *function) variadicOf(list ir.Value) *variadic {
 	// The optimiser merges the fetches of different branches.
 	v.partial = v.partial || !fn.values.Unoptimized && len(v.fetches) > 1
 	v.byLetter = v.findLetters()
-	v.usesPercent = v.byLetter != nil && slices.ContainsFunc(v.fetches, func(fetch *claim) bool { return fetch.fn.comparesWith('%') })
+	looksForPercent := func(fetch *claim) bool { return fetch.fn.comparesWith('%') }
+	v.usesPercent = v.byLetter != nil && slices.ContainsFunc(v.fetches, looksForPercent)
 	fn.p.variadics.Store(key, v)
 	return v
 }
@@ -311,7 +312,10 @@ func (c *claim) judgeFetch() *Fault {
 // of the call is for.
 func (v *variadic) leftOver(fetch *claim, c *call) []int {
 	const maxFetches = 12
-	if _, known := v.sequence(c); known || len(v.fetches) > maxFetches || v.partial || !fetch.fn.feasible(fetch.at, fetch.frameOf(v, c)) || c.fixedArguments() >= len(c.args) {
+	if len(v.fetches) > maxFetches || v.partial || c.fixedArguments() >= len(c.args) {
+		return nil
+	}
+	if _, known := v.sequence(c); known || !fetch.fn.feasible(fetch.at, fetch.frameOf(v, c)) {
 		return nil
 	}
 	suits := func(fetch *claim, k int) bool {
