@@ -128,6 +128,9 @@ func (r *runner) execute(ctx context.Context, inputs, arguments []string) (*chec
 	name, _, _ := strings.Cut(filepath.Base(m.Files[0].Name), ".")
 	// --verify is about the analysis and not about speed, so it takes the quickest build.
 	recipe := tracker.Recipe{Name: name, Optimize: !r.tracking.Verify, LinkFlags: linkFlags}
+	if strings.Contains(m.Files[0].Text, ", inrange i") { // how LLVM wrote the address of a vtable until release 19
+		recipe.Assemble = r.input.WriteModule
+	}
 	run := &checkedRun{result: result}
 	err = tracker.With(ctx, clang, func(ctx context.Context, w *tracker.Workshop) error {
 		r.tracking.TracePath = w.TracePath()

@@ -68,6 +68,9 @@ type Recipe struct {
 	WriteIR   func(io.Writer) error // writes the instrumented module
 	Optimize  bool
 	LinkFlags []string
+
+	// Assemble, if it is set, writes the module as bitcode. Clang reads that of an old LLVM, but not all its text.
+	Assemble func(ctx context.Context, path string, fill func(io.Writer) error) error
 }
 
 // Build compiles an instrumented module and the runtime, and returns the path of the program.
@@ -95,7 +98,7 @@ func (w *Workshop) Build(ctx context.Context, recipe Recipe) (string, error) {
 // hide leaves only the trace within reach of other users, and only of one who knows its name. That
 // is the program itself, after it has become another user and started itself again.
 func (w *Workshop) hide(program string) error {
-	for _, name := range []string{"module.ll", "module.o", "runtime.o"} {
+	for _, name := range []string{"module.ll", "module.bc", "module.o", "runtime.o"} {
 		if err := os.RemoveAll(w.path(name)); err != nil {
 			return err
 		}
@@ -104,15 +107,22 @@ func (w *Workshop) hide(program string) error {
 }
 
 func (w *Workshop) compileModule(ctx context.Context, recipe Recipe, object string) error {
-	text := w.path("module.ll")
-	if err := create(text, recipe.WriteIR); err != nil {
+	var err error
+	module := w.path("module.ll")
+	if recipe.Assemble != nil {
+		module = w.path("module.bc")
+		err = recipe.Assemble(ctx, module, recipe.WriteIR)
+	} else {
+		err = create(module, recipe.WriteIR)
+	}
+	if err != nil {
 		return err
 	}
 	level := "-O0"
 	if recipe.Optimize {
 		level = "-O2"
 	}
-	return w.compile(ctx, level, "-fPIE", "-c", text, "-o", object)
+	return w.compile(ctx, level, "-fPIE", "-c", module, "-o", object)
 }
 
 func (w *Workshop) compileRuntime(ctx context.Context, object string) error {

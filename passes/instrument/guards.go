@@ -117,7 +117,7 @@ func (p *Program) classify(source *analysis.Guard) guard {
 			g.method = bySlot
 		}
 	case g.Kind == analysis.MemberGuard:
-		if p.isTrackable(g.Type) {
+		if p.isTrackable(g.Type) && p.types.Values(f).Unoptimized { // the optimiser reads any member as any other
 			g.method = byMember
 		}
 	case g.Kind == analysis.CallGuard:

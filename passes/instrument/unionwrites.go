@@ -61,7 +61,7 @@ func (p *Program) effectOf(w analysis.UnionWrite) (analysis.UnionWrite, bool) {
 	f, in := p.m.Instr(w.At)
 	// Of those that get a member's address, only a constructor is sure to write it.
 	mayNotWrite := w.Lent && (!in.Op.IsCall() || !p.isConstructor(f, in))
-	if mayNotWrite || p.zeroes(f, in, w.Union) {
+	if mayNotWrite || p.zeroes(f, in, w.Union) || !p.types.Values(f).Unoptimized {
 		w.Member = -1
 	}
 	if w.Member < 0 || w.Lent {

@@ -58,7 +58,8 @@ func (p *Program) registerLocals(frame *survey.Frame, objects *objectSet, unions
 			continue
 		}
 		size, ok := survey.SizeOfAlloca(p.m, f, &f.Instrs[i])
-		if site := p.r.Site(id); !ok || site != nil && site.Variable {
+		// No pointer leads to a variable that is only loaded and stored.
+		if !ok || p.types.Values(f).IsVariable(ir.Value{Kind: ir.InstrValue, Type: f.Instrs[i].Type, N: int64(i)}) {
 			continue
 		}
 		t := p.r.SiteType(id)

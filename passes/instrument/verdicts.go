@@ -118,7 +118,7 @@ func verdictAround(t, claimed *srctype.Type) abi.Verdict {
 }
 
 // commonStart returns how many bytes two C structs start with in the same members, as those that
-// share a header by way of a macro do.
+// share a header by way of a macro do. Without debug info, members have no names to differ in.
 func commonStart(a, b *srctype.Type) int64 {
 	if !a.Is(srctype.Struct) || !b.Is(srctype.Struct) || a.IsClass() || b.IsClass() {
 		return 0
@@ -126,7 +126,7 @@ func commonStart(a, b *srctype.Type) int64 {
 	var size int64
 	others := b.Members()
 	for i, m := range a.Members() {
-		if i >= len(others) || m != others[i] || m.Name == "" {
+		if i >= len(others) || m != others[i] {
 			break
 		}
 		size = m.Offset + m.Type.Size
