@@ -323,15 +323,18 @@ func (a *allocation) takeType(claims []*claim) {
 func (a *allocation) tooSmallFor(c *claim) *Fault {
 	t := c.Type
 	size := a.size
-	if size < 0 && a.element > 1 && (t.IsScalar() || a.element >= 4) && !t.Flexible() {
+	if size < 0 && a.element > 1 && (t.IsScalar() || a.element >= 4 && !t.Coarse) && !t.Flexible() {
 		size = a.element // n * sizeof(short) for an array of int
 	}
 	if size <= 0 || size >= t.Size {
 		return nil
 	}
 	// A struct may be cut short on purpose if it ends in an array or a union whose rest is never used.
-	// The size of a coarse struct is only a guess.
-	if c.Extent <= size && (endsLoosely(t, size) || t.Coarse && t.IsRecord() && !c.fn.values.Unoptimized) {
+	if c.Extent <= size && endsLoosely(t, size) {
+		return nil
+	}
+	// The size of a struct that only TBAA describes is a guess.
+	if t.Coarse && t.IsRecord() && !c.fn.values.Unoptimized {
 		return nil
 	}
 	return &Fault{Origin: a.At, Site: a.At, Size: size, Use: c.At, Certain: a.size > 0}

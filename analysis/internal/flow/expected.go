@@ -33,7 +33,11 @@ func (p *program) indexClaims() {
 			p.claimsByType[i].claims = append(p.claimsByType[i].claims, c)
 		}
 	}
-	p.searchBudget = max(minBudget, min(maxBudget, (sharedBudget+p.m.NumIDs()/4)/open))
+	total := sharedBudget + p.m.NumIDs()/4
+	if !p.declared {
+		total /= 4 // without declared types a long search seldom ends in evidence
+	}
+	p.searchBudget = max(minBudget, min(maxBudget, total/open))
 }
 
 // expectedElsewhere reports whether the same pointer, put in the same place, reaches a guard that it

@@ -183,11 +183,17 @@ func (c *call) checkArgument(k int, expected *srctype.Type) *Fault {
 		// An address is printed as a number, or a number as an address. Only a string is then misread.
 		fault.Harmless = !expected.Elem().IsByte()
 		return fault
-	case expected.Elem().IsByte() && !mayBeText(fn.view(arg)):
+	case expected.Elem().IsByte() && !mayBeText(fn.view(arg)) && !fn.liesBehind(arg):
 		return fault
 	default:
 		return nil
 	}
+}
+
+// liesBehind recognises "header + 1", where the bytes behind a struct start.
+func (fn *function) liesBehind(v ir.Value) bool {
+	s, _ := fn.spell(v)
+	return fn.view(v).Outer.IsRecord() && !fn.view(v).Member && s.offset >= fn.view(v).Outer.Size
 }
 
 // mayBeText reports whether characters may lie behind a pointer.

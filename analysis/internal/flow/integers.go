@@ -30,10 +30,12 @@ func (s *search) fromIntegerMember(fn *function, at int32, r route) {
 	r.unresolved = true
 	r.trail = &trail{kind: Loaded, fn: fn, at: at, value: fn.result(at), stack: r.stack, next: r.trail}
 	r.stack = nil
+	r.companion = nil
 	followed := false
 	for _, st := range s.p.tagStores[member] {
 		if st.place.innermost() == where.innermost() && st.value.Kind != ir.IntValue {
 			stored := r
+			stored.at = st.at
 			stored.trail = &trail{kind: Stored, fn: st.fn, at: st.at, value: st.value, next: r.trail}
 			followed = true
 			s.fromInteger(st.fn, st.value, stored)

@@ -45,7 +45,7 @@ func (c *claim) judge() *Fault {
 	case c.Fresh || c.Pointer.Kind == ir.NoValue:
 		return nil
 	}
-	if c.Kind == Cast && c.isTestedByHeader() {
+	if c.Kind == Cast && c.fn.p.declared && c.isTestedByHeader() {
 		return c.judgeTag()
 	}
 	fault := c.judgeArrivals(c.search())

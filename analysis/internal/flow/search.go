@@ -25,7 +25,7 @@ type search struct {
 // The limits of one search.
 const (
 	maxBudget    = 600 // values
-	minBudget    = 16
+	minBudget    = 4
 	sharedBudget = 80_000 // of all searches together, besides one for every four instructions
 	maxStack     = 8      // calls that it may be inside of
 	maxHops      = 3      // times that a pointer is stored and loaded again

@@ -322,7 +322,7 @@ func (t *trial) fault(a *arrival) *Fault {
 		Use:      t.At,
 		Steps:    a.trail.steps(),
 		Certain:  t.allWrong() && !t.open,
-		Harmless: !a.fit.Wrong() || t.usesOnlySharedMembers(a),
+		Harmless: !a.fit.Wrong() || t.usesOnlySharedMembers(a) || t.swapsHeaders(a),
 	}
 	return f
 }
@@ -353,4 +353,22 @@ func (t *trial) usesOnlySharedMembers(a *arrival) bool {
 		}
 	}
 	return true
+}
+
+// swapsHeaders recognises a program with a long and a short form of one header, which casts a pointer
+// from one to the other in plain sight. It is taken to know that only the common part is used.
+func (t *trial) swapsHeaders(a *arrival) bool {
+	const common = 2 // members
+	if a.trail != nil || a.site != ir.NoID || a.offset != 0 || !a.t.Is(srctype.Struct) || !t.Type.Is(srctype.Struct) {
+		return false
+	}
+	shared := 0
+	for offset := range t.Type.Scalars() {
+		ours, theirs := t.Type.At(offset, srctype.Scalar{}).Member(), a.t.At(offset, srctype.Scalar{}).Member()
+		if ours == nil || theirs == nil || ours.Name == "" || *ours != *theirs || t.Type.IsClass() {
+			break
+		}
+		shared++
+	}
+	return shared >= common
 }
