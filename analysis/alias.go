@@ -16,6 +16,9 @@ func (r *Result) SameNode(p, q Pointer) bool { return r.overlap(p, q, false) }
 
 // overlap reports whether p and q may point into one object or, with exact, to one byte.
 func (r *Result) overlap(p, q Pointer, exact bool) bool {
+	if r.areRefinedApart(p, q) {
+		return false
+	}
 	if p.escapes() && q.escapes() || shareNodeless(p, q, exact) {
 		return true
 	}

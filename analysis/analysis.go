@@ -8,7 +8,8 @@
 //  3. bottom-up. Each component gets a graph of its operations, and clones the summaries of its callees.
 //  4. globals. One graph takes in what each reached function shares, and resolves calls through pointers.
 //  5. top-down. Conflicts, escapes and sites go from callers to callees, without unifying anything.
-//  6. verdicts. Each site and each access gets its [Status].
+//  6. refine. A directional solver, which ran beside phases 2 to 5, keeps apart what they merged.
+//  7. verdicts. Each site and each access gets its [Status].
 //
 // A status is sound if the program stays inside its objects and declared arrays, and does not use
 // freed memory. docs/verdicts.md has all assumptions, and docs/architecture.md a worked example.
@@ -22,6 +23,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"github.com/dsa-analysis/dsa/analysis/internal/lower"
+	"github.com/dsa-analysis/dsa/analysis/internal/refine"
 	"github.com/dsa-analysis/dsa/analysis/internal/solve"
 	"github.com/dsa-analysis/dsa/analysis/model"
 	"github.com/dsa-analysis/dsa/ir"
@@ -77,6 +79,10 @@ func Analyze(ctx context.Context, m *ir.Module, options Options) (*Result, error
 	}
 	finished("lower")
 
+	// The two solvers share nothing but the operations, so they run side by side.
+	refinement := make(chan *refine.Refinement, 1)
+	go func() { refinement <- refine.Solve(ctx, program, limits) }()
+
 	result := newResult(program)
 	solving := solve.Options{Limits: limits, Progress: options.Progress, Finished: finished}
 	if options.PrepareGuards {
@@ -87,7 +93,13 @@ func Analyze(ctx context.Context, m *ir.Module, options Options) (*Result, error
 		return nil, err
 	}
 
-	result.fill(solution)
+	refined := <-refinement
+	if refined != nil {
+		refined.Judge(solution)
+	}
+	finished("refine")
+
+	result.fill(solution, refined)
 	finished("verdicts")
 	return result, ctx.Err()
 }

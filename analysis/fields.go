@@ -22,8 +22,13 @@ type Field struct {
 
 // Fields returns the fields of a site, by offset, over all contexts.
 func (r *Result) Fields(site ir.ID) []Field {
-	fields := r.pointerTo(site).Fields()
 	s := r.Site(site)
+	var fields []Field
+	if s != nil && s.isRefined {
+		fields = r.refinedFields(site)
+	} else {
+		fields = r.pointerTo(site).Fields()
+	}
 	if s == nil || s.Size < 0 || s.Conflict != nil {
 		return fields
 	}

@@ -35,7 +35,7 @@ func (p Pointer) Objects() *Objects {
 	if p.forged {
 		objects = r.sets.union(objects, r.sets.outside)
 	}
-	return objects
+	return r.narrow(objects, p.targets())
 }
 
 // AccessObjects returns what an access may touch. Equal sets are one pointer.
@@ -58,7 +58,7 @@ func (r *Result) AccessObjects(at ir.ID) *Objects {
 	for _, ref := range fn.Refs(access.Address) {
 		objects = r.sets.union(objects, r.objectsIn(fn.Home(ref)))
 	}
-	return objects
+	return r.narrow(objects, r.refinedTargets(fn.Function, access.Address))
 }
 
 // objectsIn returns the objects of a node. The lock must be held.

@@ -16,6 +16,11 @@ type Pointer struct {
 	homes    []solve.Home
 	nodeless []nodeless
 	forged   bool // it may be any address that escapes
+
+	// What the refinement is asked about: a value of a function, or else the symbols of a constant.
+	function *lower.Function
+	value    lower.Pointer
+	symbols  []ir.ID
 }
 
 // A nodeless is an address in an object without one node of its own: a variable, which has none, or
@@ -36,11 +41,17 @@ func (r *Result) Pointer(fn ir.ID, v ir.Value) Pointer {
 		if v.Kind == ir.InstrValue && f.Body.Instrs[v.N].Op == ir.OpAlloca && r.Site(at).Variable {
 			p.nodeless = []nodeless{{id: at}}
 		} else {
-			p.addRefs(f, f.PointerOf(v))
+			p.function = f.Function
+			p.value = f.PointerOf(v)
+			p.addRefs(f, p.value)
 		}
 	case ir.GlobalValue, ir.ConstValue:
-		for _, place := range r.program.Places(v) {
+		places := r.program.Places(v)
+		for _, place := range places {
 			p.addPlace(place)
+		}
+		if len(p.symbols) < len(places) { // the refinement is asked only about plain variables
+			p.symbols = nil
 		}
 	default:
 	}
@@ -60,7 +71,12 @@ func (p *Pointer) addRefs(fn *solve.Function, pointer lower.Pointer) {
 func (p *Pointer) addPlace(place lower.Place) {
 	if place.Symbol == ir.NoID {
 		p.forged = true
-	} else if h, ok := p.result.solution.SymbolHome(place.Symbol, place.Offsets); ok {
+		return
+	}
+	if p.result.module.Globals[place.Symbol].Kind == ir.Variable && !p.result.program.Symbols[place.Symbol].IsLiteral {
+		p.symbols = append(p.symbols, place.Symbol)
+	}
+	if h, ok := p.result.solution.SymbolHome(place.Symbol, place.Offsets); ok {
 		p.homes = append(p.homes, h)
 	} else {
 		p.nodeless = append(p.nodeless, nodeless{place.Symbol, place.Offsets})
@@ -98,7 +114,7 @@ func (p Pointer) Status() Status {
 		inWindow = inWindow || h.Context().Flags&dsgraph.Partial != 0
 	}
 	status := whole.StatusOf(1)
-	if !status.isSafe() || !inWindow {
+	if !status.isSafe() || !inWindow || p.isRefinedSafe() {
 		return status
 	}
 	// A window has the status of its own bytes only, and the rest of the object may be out of reach.
@@ -113,7 +129,7 @@ func (p Pointer) Status() Status {
 // StatusOf returns the status of size bytes at p; a negative size means to the end.
 func (p Pointer) StatusOf(size int64) (status Status) {
 	r := p.result
-	if r == nil {
+	if r == nil || p.isRefinedSafe() {
 		return status
 	}
 	if size < 0 {

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/dsa-analysis/dsa/analysis/internal/lower"
+	"github.com/dsa-analysis/dsa/analysis/internal/refine"
 	"github.com/dsa-analysis/dsa/analysis/internal/solve"
 	"github.com/dsa-analysis/dsa/analysis/model"
 	"github.com/dsa-analysis/dsa/ir"
@@ -26,6 +27,7 @@ type Result struct {
 	lock     sync.Mutex // guards what follows, which grows as questions are asked
 	statuses statusTable
 	sets     objectSets
+	refined  refined
 }
 
 // newResult returns a result that is still to be filled.
@@ -33,11 +35,13 @@ func newResult(program *lower.Program) *Result {
 	return &Result{module: program.Module, program: program, sets: newObjectSets()}
 }
 
-func (r *Result) fill(solution *solve.Solution) {
+func (r *Result) fill(solution *solve.Solution, refinement *refine.Refinement) {
 	r.solution = solution
 	r.statuses = newStatusTable(solution)
+	r.refined = newRefined(refinement)
 	r.findCalls()
 	r.judge()
+	r.refineSites()
 	r.listConflicts()
 }
 

@@ -33,6 +33,8 @@ type Site struct {
 	Outlives bool // it is on the stack, and a pointer to it may remain when its function returns
 	Wrapper  bool // At calls an allocation wrapper; the allocator's call inside is a site too
 	Variable bool // it is an alloca that is only loaded and stored, and no pointer leads to it
+
+	isRefined bool // only the refinement proves it safe
 }
 
 // An Access is a load, store, cmpxchg or atomicrmw, with the status of the bytes that it may touch.
@@ -135,6 +137,9 @@ func (r *Result) accessStatus(fn *solve.Function, a lower.Access) (status Status
 	}
 	for _, ref := range fn.Refs(a.Address) {
 		status = status.or(r.statuses.ofAccess(fn.Touched(ref, a.Size)))
+	}
+	if !status.isSafe() && r.refined.Refinement != nil && r.refined.ProvesAccess(fn.Function, a) {
+		return Status{}
 	}
 	return status
 }

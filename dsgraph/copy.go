@@ -20,6 +20,7 @@ const (
 type edge struct {
 	transfer   // for a window, from the parent to the window
 	kind       edgeKind
+	entry      int32 // of a window, the furthest offset in it at which a pointer is known to start
 	at         Origin
 	followedAt uint32 // the graph's clock when it was last followed
 }
@@ -171,6 +172,8 @@ func (b *Builder) simplifyEdges() {
 			kept = append(kept, e)
 			table[bucket] = int32(len(kept))
 		}
+		same := &kept[table[bucket]-1]
+		same.entry = max(same.entry, e.entry)
 	}
 	b.edges = kept
 }

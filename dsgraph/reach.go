@@ -56,7 +56,7 @@ func (b *Builder) isLeft(e *edge) bool {
 	window := &b.nodes[e.to.Node]
 	r := window.reach
 	if window.Period != 0 {
-		return r.furthest > e.size || r.furthest == memory.Far
+		return int64(e.entry)+int64(r.furthest) > memory.OrInfinity(e.size) || r.furthest == memory.Far
 	}
 	return r.lo < e.to.Lo || int64(r.end) > e.target().End() || r.end == memory.Far
 }

@@ -37,6 +37,14 @@ func (b *Builder) Window(parent Place, size int32, seal bool) Cell {
 	return window
 }
 
+// EnterWindow is like [Builder.Window] without a seal, for a pointer that starts some bytes into the
+// array. From there, a shorter way leads out of it.
+func (b *Builder) EnterWindow(parent Place, size, entry int32) Cell {
+	window := b.Window(parent, size, false)
+	b.edges[len(b.edges)-1].entry = entry
+	return window
+}
+
 // shareEscape applies rule 3 to a window and its parent.
 func (b *Builder) shareEscape(e *edge) {
 	parent, window := &b.nodes[e.from.Node], &b.nodes[e.to.Node]

@@ -12,7 +12,7 @@ int main(void) {
   snprintf(out, sizeof out, "%p", (void *)&only_address);
   USE(int, &as_text), USE(int, &by_position), USE(int, &after_star), USE(int, &only_address), USE(float, &counted);
   TYPESAFE(text); // imprecise: an optimiser writes the characters as one wide integer
-  TYPESAFE(&only_address); // imprecise: a format that numbers its arguments lets pointers escape, so one may be forged
+  TYPESAFE(&only_address);
   TYPEUNSAFE(&as_text);
   TYPEUNSAFE(&by_position);
   TYPEUNSAFE(&after_star);

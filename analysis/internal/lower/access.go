@@ -56,18 +56,16 @@ func (l *lowerer) read(v ir.Value, leaves []leaf, address []Ref, typed bool) {
 
 // exposure returns the traits that say whether a scalar that v loads goes where it is not followed.
 func (l *lowerer) exposure(v ir.Value, scalar leaf) Traits {
-	switch {
-	case scalar.Type == memory.Pointer:
-		return 0
-	case scalar.carries && l.has(v, addressesLeave):
-		return Exposes
-	case scalar.carries && l.has(v, digitsLeave):
-		return Exposes | Digits
-	case !scalar.carries && (l.has(v, numbersLeave) || l.is(v, computedWith|typesVariable)):
-		return Exposes | Digits // any use of a piece of an address can pass it on, even as an index
-	default:
+	if !scalar.carries {
+		if l.has(v, numbersLeave) || l.is(v, computedWith|typesVariable) {
+			return Exposes | Digits // any use of a piece of an address can pass it on, even as an index
+		}
 		return 0
 	}
+	if traits, exposes := exposureTraits(l.tracking[v.N].needs); exposes && scalar.Type != memory.Pointer {
+		return Exposes | traits
+	}
+	return 0
 }
 
 func (l *lowerer) store(v, address ir.Value) {
@@ -104,13 +102,17 @@ func (l *lowerer) write(v ir.Value, address []Ref, at memory.Offsets, typed bool
 		if !typed || isBlank(v) {
 			scalar.Type = memory.Untyped
 		}
+		traits := writing
+		if scalar.Type != memory.Untyped && scalar.Type != memory.Pointer && !l.isPlainWord(v) {
+			traits |= Number
+		}
 		switch {
 		case scalar.carries:
-			l.out.emitStore(address, scalar.Bytes, writing, l.refs(v, scalar.lane))
+			l.out.emitStore(address, scalar.Bytes, traits, l.refs(v, scalar.lane))
 		case v.Kind == ir.InstrValue || v.Kind == ir.ParamValue || v.Kind == ir.ConstValue:
-			l.out.emitStore(address, scalar.Bytes, writing|Forges, nil) // it may be a piece of an address
+			l.out.emitStore(address, scalar.Bytes, traits|Forges, nil) // it may be a piece of an address
 		default:
-			l.out.emitStore(address, scalar.Bytes, writing, nil)
+			l.out.emitStore(address, scalar.Bytes, traits, nil)
 		}
 	}
 }
@@ -157,7 +159,7 @@ func (l *lowerer) writeString(text string, address []Ref, at memory.Offsets) {
 	characters.Size = memory.Size(int64(len(strings.TrimRight(text, "\x00"))))
 	characters.Type = memory.Int(8)
 	characters.Width = 1
-	l.out.emitStore(address, characters, traits, nil)
+	l.out.emitStore(address, characters, traits|Number, nil)
 }
 
 // isLongTable reports whether a constant array has too many elements to keep them apart. Tables of
@@ -201,6 +203,7 @@ func (l *lowerer) moveThroughVariables(leader ir.Value) {
 	source := addressOf(group.loads[0])
 	if len(group.loads) > 1 { // memory in between spares a copy from each load to each store
 		source = []Ref{l.out.internalRoot()}
+		l.out.mark(source[0], Storage)
 		for _, load := range group.loads {
 			l.out.at = load
 			l.out.copyBytes(source, addressOf(load), size)

@@ -23,6 +23,7 @@ func (l *lowerer) call(v ir.Value, in *ir.Instr) {
 	if callee == ir.NoID {
 		call := l.callSite(v, in, len(l.Module.Type(in.Elem).Fields))
 		call.Target = l.out.address(l.refs(called, 0))
+		call.Dispatch = l.dispatchOf(in)
 		l.out.emitCall(call)
 		return
 	}
@@ -35,6 +36,10 @@ func (l *lowerer) call(v ir.Value, in *ir.Instr) {
 	case g.Body != nil:
 		call := l.callSite(v, in, len(g.Body.Params))
 		call.Callee = callee
+		if named := len(g.Body.Params); symbol.printer != nil && named <= len(args) {
+			call.Args = call.Args[:named]
+			l.applyPrinter(symbol.printer, args, named)
+		}
 		if call.ReturnsPointer {
 			call.Sizes = l.sizes(args)
 		}
@@ -68,6 +73,9 @@ func (l *lowerer) callSite(v ir.Value, in *ir.Instr, named int) CallSite {
 			refs = append(contents, refs...)
 		}
 		call.Args[i] = l.out.pointer(refs)
+		if l.Module.Type(arg.Type).Kind == ir.TypePointer || l.isPlainWord(arg) {
+			call.plain |= 1 << i
+		}
 	}
 	for i := len(args); i < count; i++ {
 		call.Args[i] = rest

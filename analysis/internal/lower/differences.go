@@ -83,7 +83,7 @@ func (l *lowerer) relateDifference(difference ir.Value) {
 			refs = l.appendLane(refs, pointer, shape, lane)
 		}
 		if slices.ContainsFunc(refs, func(r Ref) bool { return r.Root != refs[0].Root }) {
-			l.out.relate(refs)
+			l.out.relate(nil, refs)
 		}
 	}
 }
@@ -187,8 +187,9 @@ func (l *lowerer) relateDistance(gep ir.Value) {
 	if len(refs) == 0 {
 		return
 	}
+	var ends []Ref
 	for _, pointer := range d.pointers {
-		refs = l.appendAll(refs, pointer)
+		ends = l.appendAll(ends, pointer)
 	}
-	l.out.relate(refs)
+	l.out.relate(refs, ends)
 }

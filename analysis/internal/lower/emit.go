@@ -175,11 +175,9 @@ func (e *emitter) assign(root RootID, value []Ref) {
 	}
 }
 
-// relate says that some refs cannot be told apart.
-func (e *emitter) relate(refs []Ref) {
-	if len(refs) > 0 {
-		e.emit(Op{Kind: Relate, Value: e.pointer(refs)})
-	}
+// relate says that the distance between some ends is computed, and added to base, which may be empty.
+func (e *emitter) relate(base, ends []Ref) {
+	e.emit(Op{Kind: Relate, Address: e.pointer(base), Value: e.pointer(ends)})
 }
 
 // returnLane gives some refs to the caller, in one lane of the result.
@@ -192,7 +190,7 @@ func (e *emitter) returnLane(lane int, value []Ref) {
 // escape hands the objects of some refs to unseen code.
 func (e *emitter) escape(refs []Ref, cause CauseKind) { e.emitEscape(refs, cause, 0) }
 
-// expose says that the addresses of some refs become numbers. The traits are Digits, or none.
+// expose says that the addresses of some refs become numbers.
 func (e *emitter) expose(refs []Ref, traits Traits) { e.emitEscape(refs, Exposed, traits) }
 
 func (e *emitter) emitEscape(refs []Ref, cause CauseKind, traits Traits) {

@@ -266,7 +266,7 @@ func (e *evaluator) ownRoot(v ir.Value, k int) Ref {
 			kind = Parameter
 		}
 		own.root = e.out.newRoot(kind, int32(v.N)).Root
-		if !e.shapeOf(v).hasPointers {
+		if e.shapeOf(v).isInteger(k) {
 			e.out.mark(Ref{Root: own.root}, Integer)
 		}
 	}

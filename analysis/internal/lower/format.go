@@ -5,31 +5,37 @@ import (
 	"github.com/dsa-analysis/dsa/ir"
 )
 
-// format applies the format of printf or scanf in argument i to the arguments behind it.
-func (c *modelCall) format(i int, scan bool) {
+// format applies the format of printf or scanf to the arguments from first on.
+func (c *modelCall) format(p printer, first int) {
+	i := p.format
 	if i >= len(c.args) {
 		return
 	}
 	c.readScalars(c.arg(i), "i8", -1)
 	text, known := c.Literal(c.definition(c.args[i].value))
-	conversions, understood := model.Conversions(text, scan)
-	for k, arg := range c.args[i+1:] {
+	conversions, understood := model.Conversions(text, p.scan)
+	for k, arg := range c.args[first:] {
 		switch {
 		case !arg.isPointer: // applyModel exposes it
 		case !known || !understood:
 			c.out.escape(arg.refs, Library)
 		case k < len(conversions):
-			c.convert(arg.refs, conversions[k], scan)
+			c.convert(arg.refs, conversions[k], p)
 		}
 	}
 }
 
 // convert applies one conversion to a pointer.
-func (c *modelCall) convert(refs []Ref, conversion model.Conversion, scan bool) {
+func (c *modelCall) convert(refs []Ref, conversion model.Conversion, p printer) {
+	scan := p.scan
 	pointee := conversion.Pointee(c.Module.Triple)
 	switch {
 	case !scan && conversion.Verb != 's' && conversion.Verb != 'n':
-		c.out.expose(refs, Digits) // the address itself is printed
+		traits := Digits // the address itself is printed
+		if p.toStream {
+			traits |= CastOnly
+		}
+		c.out.expose(refs, traits)
 	case pointee == "":
 		c.out.escape(refs, Library)
 	case !conversion.IsText():

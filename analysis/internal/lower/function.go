@@ -31,6 +31,8 @@ type Function struct {
 
 	// CallsUnseen says that it runs unseen code, even if it hands that no address.
 	CallsUnseen bool
+	// Displaces says that it has a Displace among its operations.
+	Displaces bool
 
 	refs   []Ref
 	values []Pointer // by valueIndex
@@ -49,6 +51,17 @@ func (f *Function) Refs(p Pointer) []Ref { return f.refs[p.start:p.end:p.end] }
 // PointerOf returns where a parameter or an instruction may point, in any of its lanes. For the
 // alloca of a variable, that is where the contents point.
 func (f *Function) PointerOf(v ir.Value) Pointer { return f.values[valueIndex(f.Body, v)] }
+
+// StaysInArray reports whether a ref of f keeps its bound when it is stored or passed.
+func (f *Function) StaysInArray(r Ref) bool {
+	if !r.Bounded() {
+		return false
+	}
+	// An optimiser writes any constant offset that happens to lie in an array as an element of it,
+	// so one in the middle may be meant for something else.
+	inMiddle := r.Inner.Exact() && r.Inner.Lo != 0 && r.Inner.Lo != r.Bound && !r.Between
+	return r.Sealed || !inMiddle || f.Body != nil && f.Body.OptNone
+}
 
 // AccessAt returns the index in Accesses of a load, store, cmpxchg or atomicrmw.
 func (f *Function) AccessAt(at ir.ID) (int, bool) {
@@ -130,6 +143,9 @@ const (
 // IsSymbol reports whether the root's Index is the ID of a symbol.
 func (r Root) IsSymbol() bool { return r.Kind == Global || r.Kind == Constant }
 
+// IsNumber reports whether the root is an integer that the function makes no pointer from.
+func (r Root) IsNumber() bool { return r.Traits&(Integer|FromInteger) == Integer }
+
 // RootTraits say what the function does with a root, besides its operations.
 type RootTraits uint8
 
@@ -137,8 +153,9 @@ type RootTraits uint8
 const (
 	FromInteger RootTraits = 1 << iota // a pointer to it is made from an integer
 	ToInteger                          // a pointer to it becomes an integer
-	Integer                            // the value that has it is an integer
+	Integer                            // it is an integer, or may be one
 	Unlisted                           // it may be memory from no site of the module
+	Storage                            // it is memory of its own, although no site allocates it
 	Arguments                          // it holds the variadic arguments, of any types at any offsets
 )
 
@@ -146,15 +163,29 @@ const (
 // modelled and unseen functions become other operations.
 type CallSite struct {
 	At       ir.ID
-	Callee   ir.ID   // the function that it names, or NoID
-	Target   Pointer // what it calls through; also set for a Callback that names its callee
-	Callback bool    // a library function makes it
+	Callee   ir.ID     // the function that it names, or NoID
+	Target   Pointer   // what it calls through; also set for a Callback that names its callee
+	Callback bool      // a library function makes it
+	Dispatch *Dispatch // set if Target is loaded through one of the arguments
 
 	Args    []Pointer
 	Results []Pointer // one root for each lane; none if the result is not followed
 
+	// plain has a bit for each argument that is a pointer or a plain word; see MayPassNumber.
+	plain uint64
+
 	ReturnsPointer bool   // so it is an allocation site if its callee allocates
 	Sizes          []Size // of its integer arguments, if it returns a pointer and names its callee
+}
+
+// MayPassNumber reports whether argument i may be a number other than zero, although its refs do not show it.
+func (call *CallSite) MayPassNumber(i int) bool { return i >= 64 || call.plain&(1<<i) == 0 }
+
+// A Dispatch says that the target of a call is *(*(receiver + Table) + Slot), where the receiver is
+// the very pointer that the call passes as one of its arguments.
+type Dispatch struct {
+	Receiver    int // the index of the argument
+	Table, Slot int64
 }
 
 // A Size is the value of an integer argument, as a count over the caller's own parameters.
@@ -182,6 +213,9 @@ type Site struct {
 	Class Class
 	Root  RootID // NoRoot for a variable, which no pointer leads to
 	Size  int64  // in bytes, or -1 if it is not a constant
+
+	// LibrarySized says that the library chooses the size, as it does for the buffer of a string.
+	LibrarySized bool
 
 	// Filled lists, for a variable, the loads from memory whose bytes are moved into it unchanged.
 	// Variables that are moved into each other share one list.

@@ -15,13 +15,12 @@ import (
 
 // gatherGEP is gather for a GEP.
 func (e *evaluator) gatherGEP(out []Ref, v ir.Value, x ir.Expr, k int) []Ref {
+	if _, ok := e.memberStepOf(v); ok {
+		return append(out, e.ownRoot(v, k))
+	}
 	base := x.Operands[0]
-	if isBlank(base) {
-		for _, index := range x.Operands[1:] {
-			if !e.isSmall(index) {
-				return append(out, e.forged(v))
-			}
-		}
+	if e.forgesFromNull(x) {
+		return append(out, e.forged(v))
 	}
 	start := len(out)
 	out = e.appendLane(out, base, e.shapeOf(v), k)
@@ -241,10 +240,10 @@ func (e *evaluator) move(r Ref, by memory.Offsets, goesBack bool) Ref {
 	if r.Between && by.Low() > 0 {
 		r = r.secondArray()
 	}
-	// Going back by a variable from further on, as from the end of an array, stays inside.
-	startsInside := r.Inner.Exact() && r.Inner.Lo > 0 && !by.Exact()
-	if goesBack && r.Bounded() && !r.Sealed && !startsInside && r.Inner.Low()+by.Low() < 0 {
-		r = Ref{Root: r.Root, Base: r.Offsets()}
+	// Going back by a variable from the end of an array stays inside.
+	indexesFromEnd := r.Inner.Exact() && r.Inner.Low() == r.Length() && !r.Between && !by.Exact()
+	if goesBack && r.Bounded() && !r.Sealed && !indexesFromEnd && r.Inner.Low()+by.Low() < 0 {
+		r = r.Loose()
 	}
 	r = r.add(by)
 	if goesBack && !r.Bounded() && r.Base.Low() < 0 {

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/dsa-analysis/dsa/dsgraph/memory"
 	"github.com/dsa-analysis/dsa/ir"
 )
@@ -69,6 +71,9 @@ func (l *lowerer) instruction(v ir.Value, in *ir.Instr) {
 		l.call(v, in)
 	case ir.OpGEP:
 		l.relateDistance(v)
+		if step, ok := l.memberStepOf(v); ok {
+			l.displace(v, step)
+		}
 	case ir.OpVAArg:
 		l.read(v, l.shapeOf(v).leaves, l.argumentAreas(l.refs(operands[0], 0)), true)
 	case ir.OpRet:
@@ -99,7 +104,9 @@ func (l *lowerer) declare() {
 		f.Params[i] = l.out.pointer(l.anyLane(ir.Value{Kind: ir.ParamValue, Type: param.Type, N: int64(i)}))
 	}
 	if t.Variadic {
-		f.Rest = l.out.pointer([]Ref{l.out.internalRoot()})
+		rest := l.out.internalRoot()
+		l.out.mark(rest, Integer) // whatever is used as a pointer is loaded into a root of its own first
+		f.Rest = l.out.pointer([]Ref{rest})
 	}
 	if l.replaceable(g) {
 		l.escapeSignature(Exported) // another body may run in place of this one
@@ -168,7 +175,11 @@ func (l *lowerer) ret(operands []ir.Value) {
 // unseen hands some operands to unseen code, which gives v in return.
 func (l *lowerer) unseen(v ir.Value, operands []ir.Value, cause CauseKind) {
 	for _, operand := range operands {
-		l.out.escape(l.anyLane(operand), cause)
+		refs := l.anyLane(operand)
+		if slices.ContainsFunc(refs, Ref.IsComputed) && operand.Kind != ir.IntValue {
+			l.out.outsideRoot(Forged) // the code may use the number as an address
+		}
+		l.out.escape(refs, cause)
 	}
 	l.out.escape(l.resultRoots(v), cause)
 }

@@ -27,6 +27,7 @@ func (l *lowerer) arguments(values []ir.Value) []argument {
 // A modelCall writes the operations of one call of a library function, from its model.
 type modelCall struct {
 	*lowerer
+	model  *model.Model
 	args   []argument
 	locals [][]Ref  // what the model's names stand for
 	owned  []RootID // the memory of the library's own that the model names
@@ -35,7 +36,7 @@ type modelCall struct {
 // applyModel lowers a call of a model. The results are the roots of the lanes of a shape, or none
 // if they are not needed.
 func (l *lowerer) applyModel(m *model.Model, args []argument, results []Ref, result *shape) {
-	c := modelCall{lowerer: l, args: args, locals: make([][]Ref, m.Locals)}
+	c := modelCall{lowerer: l, model: m, args: args, locals: make([][]Ref, m.Locals)}
 	firstOp := len(l.out.draft.Ops)
 	for i := range m.Effects {
 		if e := &m.Effects[i]; c.mayHold(e.If) {
@@ -52,9 +53,14 @@ func (l *lowerer) applyModel(m *model.Model, args []argument, results []Ref, res
 	for _, root := range c.owned {
 		c.fillGaps(root, l.out.draft.Ops[firstOp:])
 	}
+	c.exposeNumbers(args)
+}
+
+// exposeNumbers exposes the addresses in the integer arguments that the library computes with.
+func (c *modelCall) exposeNumbers(args []argument) {
 	for _, arg := range args {
-		if !arg.isPointer && !arg.passedOn { // the library computes with it
-			l.out.expose(arg.refs, Digits)
+		if !arg.isPointer && !arg.passedOn {
+			c.out.expose(arg.refs, Digits)
 		}
 	}
 }
@@ -101,7 +107,7 @@ func (c *modelCall) effect(e *model.Effect, results []Ref) {
 	case model.Eval:
 		c.pointer(e.P)
 	case model.Format:
-		c.format(e.Index, e.Scan)
+		c.format(printerFor(c.model, e), e.Index+1)
 	case model.VFormat:
 		c.formatList(e.Index)
 	case model.Keep, model.Buffer: // a message may be sent or received long after the call that names it
@@ -145,7 +151,9 @@ func (c *modelCall) rawRange(refs []Ref, n model.Count) []Ref {
 // count returns the value of a count, or -1 if it is not a constant.
 func (c *modelCall) count(n model.Count) int64 { return c.substitute(n, c.args).Constant() }
 
-func (l *lowerer) pointerBytes() Bytes { return scalarBytes(memory.Pointer, l.Module.Layout.PointerSize) }
+func (l *lowerer) pointerBytes() Bytes {
+	return scalarBytes(memory.Pointer, l.Module.Layout.PointerSize)
+}
 
 // scalarArray returns the bytes of n scalars of a model's type, or of any number if n is negative.
 func (c *modelCall) scalarArray(name string, n int64) Bytes {
@@ -199,7 +207,7 @@ func (c *modelCall) pointer(x *model.Expr) []Ref {
 	case model.Within:
 		return c.within(x)
 	case model.New:
-		return c.keep(c.allocate(c.count(x.N)))
+		return c.keep(c.allocate(x.N))
 	case model.Temp:
 		return c.keep(c.own(c.out.internalRoot()))
 	case model.Static:
@@ -235,15 +243,15 @@ func (c *modelCall) within(x *model.Expr) []Ref {
 	refs := slices.Clone(c.pointer(x.X))
 	for i, r := range refs {
 		if r.Root != Computed && size > 0 {
-			refs[i] = r.seal(memory.Size(size))
+			refs[i] = r.seal(memory.Size(size), !x.N.Words)
 		}
 	}
 	return refs
 }
 
-func (c *modelCall) allocate(size int64) Ref {
+func (c *modelCall) allocate(size model.Count) Ref {
 	r := c.out.internalRoot()
-	c.out.allocate(Site{Class: OnHeap, Root: r.Root, Size: size})
+	c.out.allocate(Site{Class: OnHeap, Root: r.Root, Size: c.count(size), LibrarySized: size.Any && len(size.Args) == 0})
 	if c.body == nil && !c.Symbols[c.out.at].Model.IsAllocator() {
 		// Only a call through a pointer to an allocator becomes a site.
 		c.out.mark(r, Unlisted)

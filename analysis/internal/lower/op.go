@@ -39,8 +39,12 @@ const (
 	// Assign says that the root Result may be any of the addresses in Value.
 	Assign
 	// Relate says that the distance between the addresses in Value is computed. Adding it to one of
-	// them leads to another, so none can be told from the others.
+	// them leads to another, so none can be told from the others. If the function itself adds it to
+	// a pointer, that is Address, and the refs of the sum leave the distance out.
 	Relate
+	// Displace says that the root Result is Address plus the integer Value. If
+	// only zero ever gets there, it is Address itself.
+	Displace
 	// Call makes the call Calls[Index].
 	Call
 	// Return gives Value to the caller, as the lane Index of the result.
@@ -59,7 +63,7 @@ type Bytes struct {
 	Width int32         // of one scalar; the span's size is a multiple of it
 }
 
-// Traits say more about a Load, a Store or an Escape.
+// Traits say more about an operation.
 type Traits uint8
 
 // The traits.
@@ -70,11 +74,19 @@ const (
 	// Digits marks a Load that Exposes, or an Escape with the cause Exposed, if the number is hashed,
 	// printed or taken apart. Only a forged pointer can then come to equal the address.
 	Digits
+	// CastOnly goes with Digits if those are taken to come back only by a cast or by scanf: they go
+	// straight to a stream, or are the remainder that picks the bucket of a hash table.
+	CastOnly
 	// Forges marks a Store of a number that may be any exposed address.
 	Forges
 	// Exact marks an instruction that uses all its bytes, so that they must lie inside the object.
 	// A library function may use fewer than its model says.
 	Exact
+	// Number marks a Store of an integer or a float that may not be zero, although Value does not show it.
+	Number
+	// OnlyByNumber marks a Displace that happens only if its integer is a number other than zero, and
+	// not an address.
+	OnlyByNumber
 	// Initial marks the Store of an initialiser, which happens before the program runs.
 	Initial
 )

@@ -12,7 +12,7 @@ import (
 
 // own notes that the library owns the memory of a root.
 func (c *modelCall) own(r Ref) Ref {
-	c.out.mark(r, Unlisted)
+	c.out.mark(r, Storage|Unlisted)
 	c.owned = append(c.owned, r.Root)
 	return r
 }

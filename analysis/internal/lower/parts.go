@@ -216,7 +216,7 @@ func (e *evaluator) sealParts(refs []Ref, gep ir.Value) []Ref {
 			r = r.unbounded()
 		}
 		if part != nil && !r.IsComputed() && !r.Sealed {
-			r = r.seal(part.size)
+			r = r.seal(part.size, part.characters)
 		}
 		kept = append(kept, r)
 	}

@@ -2,7 +2,6 @@ package lower
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/dsa-analysis/dsa/analysis/model"
@@ -55,6 +54,7 @@ func Module(ctx context.Context, m *ir.Module, options Options) (*Program, error
 	p.spareLowerers.New = func() any { return p.newLowerer() }
 	p.describeSymbols()
 	p.Closed = p.isClosed(options)
+	p.findPrinters()
 
 	bodies := make([]*Function, len(m.Globals))
 	parallel.For(1+len(bodies), func() func(int) {
@@ -110,15 +110,25 @@ func (p *Program) Bodies(yield func(*Function) bool) {
 	}
 }
 
+// HasOnlySystemLibraries reports whether all code outside the module is that of known libraries which
+// take no address as a plain number. MPI does, in the displacements of a datatype.
+func (p *Program) HasOnlySystemLibraries() bool {
+	for id := range p.Symbols {
+		if p.Exported(ir.ID(id)) || p.Symbols[id].Model.Has(model.Buffer) {
+			return false
+		}
+	}
+	return p.needsOnlyKnownSymbols()
+}
+
 // HasUnseenCode reports whether any code that the analysis does not see may get a number from the
-// program, and use it as an address. MPI does so with the displacements of a datatype.
+// program, and use it as an address.
 func (p *Program) HasUnseenCode() bool {
 	callsUnseen := func(f *Function) bool { return f != nil && f.CallsUnseen }
 	for id := range p.Symbols {
-		s := &p.Symbols[id]
-		if p.Exported(ir.ID(id)) || callsUnseen(s.Body) || callsUnseen(s.StandIn) || s.Model.Has(model.Buffer) {
+		if callsUnseen(p.Symbols[id].Body) || callsUnseen(p.Symbols[id].StandIn) {
 			return true
 		}
 	}
-	return slices.ContainsFunc(p.Module.Files, func(f *ir.File) bool { return f.Asm })
+	return !p.HasOnlySystemLibraries()
 }

@@ -15,6 +15,7 @@ type Ref struct {
 	Base, Inner memory.Offsets
 	Bound       int32 // memory.Far for an array without an end
 	Sealed      bool  // not even a constant offset leaves the array; see model.Container
+	Characters  bool  // it is sealed, and the array holds text
 
 	// Between says that the bound is two arrays in a row, and that Inner is where they meet. In
 	// optimised code the end of the first cannot be told from the start of the second.
@@ -68,9 +69,10 @@ func (r Ref) enter(size int32) Ref {
 func (r Ref) secondArray() Ref { return r.enter(memory.Size(r.Length() - r.Inner.Low())) }
 
 // seal returns r as the start of a part of a container.
-func (r Ref) seal(size int32) Ref {
+func (r Ref) seal(size int32, characters bool) Ref {
 	r = r.enter(size)
 	r.Sealed = true
+	r.Characters = characters
 	return r
 }
 
@@ -105,18 +107,6 @@ func (r Ref) covers(other Ref) bool {
 	return isPlain && r.Base.Join(other.unbounded().Base) == r.Base
 }
 
-// widen returns a ref that covers r and another of the same root. Where r had to grow, the result
-// has no end, so that a pointer that walks in a loop stops changing.
-func (r Ref) widen(other Ref) Ref {
-	if r.Bounded() && r.boundedAlike(other) {
-		r.Base = r.Base.Widen(other.Base)
-		r.Inner = r.Inner.Widen(other.Inner)
-		r.Between = false
-		return r
-	}
-	return Ref{Root: r.Root, Base: r.unbounded().Base.Widen(other.unbounded().Base)}
-}
-
 // addRef adds r to a set, unless the set covers it. With widen, r is folded into the first ref of
 // the same root, if there is one.
 func addRef(set []Ref, r Ref, widen bool) []Ref {
@@ -135,7 +125,7 @@ func addRef(set []Ref, r Ref, widen bool) []Ref {
 	if !widen || first < 0 {
 		return append(set, r)
 	}
-	wide := set[first].widen(r)
+	wide := set[first].Widen(r)
 	set[first] = wide
 	kept := set[:first+1]
 	for _, old := range set[first+1:] {
@@ -144,4 +134,56 @@ func addRef(set []Ref, r Ref, widen bool) []Ref {
 		}
 	}
 	return kept
+}
+
+// Loose returns r without its bound, at the offsets that the bound allowed.
+func (r Ref) Loose() Ref { return Ref{Root: r.Root, Base: r.Offsets()} }
+
+// Follow returns where another ref points, if its root points where r does. It reports false if that
+// is outside a sealed array: such an offset is meant for the other objects that the root may point to.
+func (r Ref) Follow(step Ref, root *Root) (Ref, bool) {
+	if r.Bounded() && !r.Sealed && r.isLeftBy(step, root) {
+		r = r.Loose()
+	}
+	r = r.add(step.Base)
+	if r.Sealed && (r.Inner.High() < 0 || r.Inner.Low() > r.Length() || r.Inner.Low() == r.Length() && step != Ref{Root: step.Root}) {
+		return r, false
+	}
+	if step.Bounded() && !r.Sealed {
+		r = r.enter(step.Bound)
+		r.Sealed = step.Sealed
+		r.Characters = step.Characters
+		r.Between = step.Between
+		r.Inner = step.Inner
+		return r, true
+	}
+	return r.add(step.Inner), true
+}
+
+// isLeftBy reports whether code that has r as a root goes out of r's array on purpose.
+func (r Ref) isLeftBy(step Ref, root *Root) bool {
+	back := int64(root.Back)
+	ahead := int64(root.Ahead)
+	if step.Base.Exact() {
+		ahead = max(ahead, step.Base.Low()+int64(step.Bound%memory.Far))
+	}
+	if step.Exact() {
+		ahead = max(ahead, step.Offsets().Low())
+	}
+	if !r.Inner.Exact() { // r may be at any element
+		return back > 0 || ahead >= min(r.Length(), memory.Far)
+	}
+	return back > r.Inner.Low() || ahead == memory.Far || r.Inner.Low()+ahead > r.Length()
+}
+
+// Widen returns a ref that covers r and another of the same root. Where r had to grow, the result
+// has no end, so that a pointer that walks in a loop stops changing.
+func (r Ref) Widen(other Ref) Ref {
+	if r.Bounded() && r.boundedAlike(other) {
+		r.Base = r.Base.Widen(other.Base)
+		r.Inner = r.Inner.Widen(other.Inner)
+		r.Between = false
+		return r
+	}
+	return Ref{Root: r.Root, Base: r.unbounded().Base.Widen(other.unbounded().Base)}
 }

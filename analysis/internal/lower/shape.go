@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/dsa-analysis/dsa/dsgraph/memory"
 	"github.com/dsa-analysis/dsa/ir"
 )
@@ -30,6 +32,14 @@ func (s *shape) laneAt(offset int64) int {
 		}
 	}
 	return s.lanes
+}
+
+// isInteger reports whether a lane stands for no pointer.
+func (s *shape) isInteger(lane int) bool {
+	if !s.hasPointers || s.merged {
+		return !s.hasPointers
+	}
+	return slices.ContainsFunc(s.leaves, func(l leaf) bool { return l.carries && l.lane == lane && l.Type != memory.Pointer })
 }
 
 // shapes caches the shapes of a module's types, for one goroutine.

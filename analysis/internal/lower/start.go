@@ -60,7 +60,7 @@ func (l *lowerer) startFunction(g *ir.Global) {
 	}
 	args := l.freshArguments(l.Module.Type(g.Type))
 	for _, arg := range args {
-		l.out.mark(arg.refs[0], Unlisted)
+		l.out.mark(arg.refs[0], Storage|Unlisted)
 	}
 	if entry, ok := l.Models.Lookup("main"); ok {
 		l.applyModel(entry, args, nil, nil)

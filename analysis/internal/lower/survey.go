@@ -2,6 +2,7 @@ package lower
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dsa-analysis/dsa/ir"
 )
@@ -15,6 +16,9 @@ type survey struct {
 	uses       []use                    // by valueIndex
 	groups     map[int32]*variableGroup // by the index of their leader
 	hasAddress bool                     // some integer is made from a pointer
+
+	testedForOdd map[ir.Value]bool    // the integers of a pointer's size whose lowest bit is taken
+	memberSteps  map[int64]memberStep // by the index of the GEP
 }
 
 // A use is what the function does with a parameter or with the result of an instruction.
@@ -31,12 +35,12 @@ type use struct {
 type useFlags uint8
 
 const (
-	computedWith useFlags = 1 << iota // it is an operand, other than the value of a store
-	stored                            // it is the value of a store
-	addressTaken                      // it is used other than as the address of a whole load or store
-	handedOn                          // it is used other than as the address of a load or store
-	variable                          // it is an alloca that needs no memory; see variables.go
-	typesVariable                     // it is a raw load into a variable that is computed with
+	computedWith  useFlags = 1 << iota // it is an operand, other than the value of a store
+	stored                             // it is the value of a store
+	addressTaken                       // it is used other than as the address of a whole load or store
+	handedOn                           // it is used other than as the address of a load or store
+	variable                           // it is an alloca that needs no memory; see variables.go
+	typesVariable                      // it is a raw load into a variable that is computed with
 )
 
 // begin forgets the last function and surveys another. The body may be nil.
@@ -45,6 +49,8 @@ func (s *survey) begin(body *ir.Function) {
 	s.groups = emptied(s.groups)
 	s.hasAddress = body == nil
 	s.uses = s.uses[:0]
+	s.testedForOdd = emptied(s.testedForOdd)
+	s.memberSteps = nil
 	if body == nil {
 		return
 	}
@@ -57,6 +63,7 @@ func (s *survey) begin(body *ir.Function) {
 		s.noteUses(&body.Instrs[i])
 	}
 	s.findVariables()
+	s.findMemberSteps()
 }
 
 func (s *survey) noteUses(in *ir.Instr) {
@@ -76,6 +83,11 @@ func (s *survey) noteUses(in *ir.Instr) {
 	}
 	if in.Op == ir.OpPtrToInt || in.Op == ir.OpPtrToAddr {
 		s.hasAddress = true
+	}
+	if in.Op == ir.OpAnd && s.shapes.of(in.Type).lanes == 1 {
+		if operands := s.body.Operands(in); operands[1].Kind == ir.IntValue && operands[1].N == 1 {
+			s.testedForOdd[operands[0]] = true
+		}
 	}
 }
 
@@ -209,6 +221,26 @@ func (s *survey) isArithmeticCall(v ir.Value) bool {
 	}
 	return !slices.ContainsFunc(s.body.Args(in), func(arg ir.Value) bool { return s.shapeOf(arg).hasPointers })
 }
+
+// callsIntrinsic reports whether an instruction calls one whose name starts with a stem.
+func (s *survey) callsIntrinsic(in *ir.Instr, stem string) bool {
+	if !in.Op.IsCall() || len(s.body.Args(in)) == 0 {
+		return false
+	}
+	callee := s.body.Callee(in)
+	return callee.Kind == ir.GlobalValue && strings.HasPrefix(s.Module.Globals[callee.N].Name, stem)
+}
+
+// origin looks through casts, and through variables that are assigned only once.
+func (s *survey) origin(v ir.Value) ir.Value {
+	for range maxDepth {
+		v = s.definition(s.Module.StripCasts(s.body, v))
+	}
+	return v
+}
+
+// sameValue reports whether two operands name one value. Typed pointers give it several types.
+func sameValue(a, b ir.Value) bool { return a.Kind == b.Kind && a.N == b.N }
 
 // isBlank reports whether v is a constant that has no type: zero or undefined.
 func isBlank(v ir.Value) bool { return v.IsZero() || v.Kind == ir.UndefValue }

@@ -20,6 +20,7 @@ type Symbol struct {
 	IsLiteral    bool // it is a private constant array of bytes
 	IsConstant   bool // it is a literal or a function: see [Constant]
 
+	printer         *printer
 	replacesLibrary bool // the library's own code may use it in place of its own
 	computes        bool // it is an intrinsic whose result depends on its arguments alone
 	keepsNumbers    bool // the integers that it is passed go nowhere, as a size for malloc
@@ -125,7 +126,12 @@ func (p *Program) isClosed(options Options) bool {
 	if !options.Linked && !isLinked(p.Module) {
 		return false
 	}
-	if p.Main == ir.NoID || slices.ContainsFunc(p.Module.Files, func(f *ir.File) bool { return f.Asm }) {
+	return p.Main != ir.NoID && p.needsOnlyKnownSymbols()
+}
+
+// needsOnlyKnownSymbols reports whether all code outside the module belongs to known libraries.
+func (p *Program) needsOnlyKnownSymbols() bool {
+	if slices.ContainsFunc(p.Module.Files, func(f *ir.File) bool { return f.Asm }) {
 		return false
 	}
 	for i := range p.Module.Globals {

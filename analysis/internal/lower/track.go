@@ -48,6 +48,8 @@ const (
 	// digitsLeave: some other number that is computed from its addresses leaves the function. Only a
 	// forged pointer can come to equal one of them.
 	digitsLeave
+	// remainderLeaves: likewise, but the number is only a remainder.
+	remainderLeaves
 	// signed: its sign is known.
 	signed
 	// addend: it is an integer that may be added to an address.
@@ -63,7 +65,7 @@ type requirement struct {
 type exposure struct {
 	value  ir.Value
 	at     ir.ID
-	traits Traits // Digits, or none
+	traits Traits
 }
 
 // begin forgets the last function, and finds the needs of another. The body may be nil.
@@ -119,11 +121,13 @@ func (t *tracker) requireOperands(v ir.Value, in *ir.Instr) {
 		}
 	}
 	for _, operand := range t.takenApart(v, in) {
-		t.require(operand, digitsLeave)
+		t.require(operand, needAfter(in.Op))
 	}
-	// Bytes that are added to a pointer may be the distance between two addresses that were kept as integers.
-	if in.Op == ir.OpGEP && len(operands) == 2 && t.Module.Type(in.Elem).Size == 1 {
-		t.require(operands[1], addressesLeave)
+	if step, ok := t.memberStepOf(v); ok {
+		t.require(step.word, followed)
+	} else if _, bytes, ok := t.byteStep(v); ok {
+		// The bytes may be the distance between two addresses that were kept as integers.
+		t.require(bytes, addressesLeave)
 	}
 }
 
@@ -209,12 +213,33 @@ func (t *tracker) push(v ir.Value, n need) {
 
 // pushComputed notes that a number that some operation computes from v leaves the function.
 func (t *tracker) pushComputed(v ir.Value, op ir.Opcode) {
-	if op == ir.OpAdd || op == ir.OpSub || op == ir.OpGEP {
-		t.push(v, addressesLeave)
-	} else {
-		t.push(v, digitsLeave)
-	}
+	t.push(v, needAfter(op))
 	t.push(v, numbersLeave)
+}
+
+// needAfter returns the need of an operand of some operation, if the result leaves the function.
+func needAfter(op ir.Opcode) need {
+	switch op {
+	case ir.OpAdd, ir.OpSub, ir.OpGEP:
+		return addressesLeave
+	case ir.OpURem, ir.OpSRem:
+		return remainderLeaves
+	default:
+		return digitsLeave
+	}
+}
+
+// exposureTraits returns the traits of exposing a value with some needs. It reports false if those
+// expose nothing.
+func exposureTraits(needs need) (Traits, bool) {
+	switch {
+	case needs&addressesLeave != 0:
+		return 0, true
+	case needs&digitsLeave != 0:
+		return Digits, true
+	default:
+		return Digits | CastOnly, needs&remainderLeaves != 0
+	}
 }
 
 // passOn hands a need of v on to its operands.
@@ -222,12 +247,8 @@ func (t *tracker) passOn(v ir.Value, n need) {
 	x, isExpr := t.expr(v)
 	isPointer := t.shapeOf(v).hasPointers
 	isCallResult := x.Op.IsCall() && !t.isArithmeticCall(v)
-	if n&(addressesLeave|digitsLeave) != 0 && (isPointer || isCallResult || v.Kind == ir.ParamValue) {
-		exposed := exposure{value: v, at: t.user}
-		if n == digitsLeave {
-			exposed.traits = Digits
-		}
-		t.exposures = append(t.exposures, exposed)
+	if traits, exposes := exposureTraits(n); exposes && (isPointer || isCallResult || v.Kind == ir.ParamValue) {
+		t.exposures = append(t.exposures, exposure{v, t.user, traits})
 		t.push(v, followed)
 		return
 	}
@@ -250,10 +271,23 @@ func (t *tracker) passToBase(gep ir.Expr, n need) {
 	t.push(base, n)
 	for _, index := range gep.Operands[1:] {
 		t.signOf(index) // finds the differences
-		if isBlank(base) {
-			t.pushComputed(index, ir.OpGEP) // null plus a number is a way to forge a pointer
+		if t.forgesFromNull(gep) {
+			t.pushComputed(index, ir.OpGEP)
 		}
 	}
+}
+
+// forgesFromNull reports whether a GEP makes a pointer from a number, as (char *)0 + address does.
+func (t *tracker) forgesFromNull(gep ir.Expr) bool {
+	if !isBlank(gep.Operands[0]) {
+		return false
+	}
+	return slices.ContainsFunc(gep.Operands[1:], func(index ir.Value) bool {
+		// The end of an empty vector is null plus its length, where the optimiser did not see that both are zero.
+		x, _ := t.expr(index)
+		isLength := t.Module.Type(gep.Elem).Size > 1 || t.hidesAddresses(x)
+		return !t.isSmall(index) && (!isLength || gep.Flags&ir.InBounds == 0)
+	})
 }
 
 func (t *tracker) passThroughArithmetic(v ir.Value, x ir.Expr, n need) {

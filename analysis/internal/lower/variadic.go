@@ -54,7 +54,7 @@ func (l *lowerer) argumentAreas(list []Ref) []Ref {
 func (l *lowerer) vaStart(list []Ref) {
 	if l.argumentArea == nil {
 		area := l.out.internalRoot()
-		l.out.mark(area, Arguments|Unlisted)
+		l.out.mark(area, Storage|Unlisted|Arguments)
 		l.argumentArea = []Ref{area}
 
 		bytes := l.pointerBytes()

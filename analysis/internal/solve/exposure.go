@@ -1,6 +1,8 @@
 package solve
 
 import (
+	"slices"
+
 	"github.com/dsa-analysis/dsa/analysis/internal/lower"
 	"github.com/dsa-analysis/dsa/dsgraph"
 )
@@ -19,7 +21,7 @@ func (s *Solution) ignores(op *lower.Op) bool {
 
 // mayForgeNothing reports whether some pointer escapes, and exposure is the only cause that shows.
 func (s *Solution) mayForgeNothing() bool {
-	if s.Program.HasUnseenCode() {
+	if s.Program.HasUnseenCode() || !s.exposesDigits() {
 		return false
 	}
 	found := false
@@ -30,6 +32,18 @@ func (s *Solution) mayForgeNothing() bool {
 		found = true
 	}
 	return found
+}
+
+// exposesDigits reports whether there is any operation that the second solution would ignore.
+func (s *Solution) exposesDigits() bool {
+	for c := range s.AllComponents {
+		for _, fn := range c.Functions {
+			if slices.ContainsFunc(fn.Ops, func(op lower.Op) bool { return op.Traits&lower.Digits != 0 }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // forgesNothing reports whether no pointer escapes at all.
@@ -46,9 +60,8 @@ func (s *Solution) pointerCauses(yield func(dsgraph.Cause) bool) {
 		for _, fn := range c.Functions {
 			for id := 1; id < len(fn.Roots); id++ {
 				root := &fn.Roots[id]
-				isNumber := root.Traits&(lower.Integer|lower.FromInteger) == lower.Integer
 				isCode := root.Kind == lower.Constant && !s.Program.Symbols[root.Index].IsLiteral
-				if isNumber || isCode {
+				if root.IsNumber() || isCode {
 					continue
 				}
 				if h := fn.Home(lower.Ref{Root: lower.RootID(id)}); h.Escaped() && !yield(h.Context().Cause) {

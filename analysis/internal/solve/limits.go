@@ -8,8 +8,9 @@ import (
 // Limits keep the cost of an analysis near linear. Past each one the analysis tells less apart,
 // which is sound, so any values that are not negative give true results.
 type Limits struct {
-	Lower lower.Limits
-	Graph dsgraph.Limits
+	Lower  lower.Limits
+	Graph  dsgraph.Limits
+	Refine RefineLimits
 
 	// Targets is how many functions a pointer may have while each call through it gets clones of
 	// its own. With more, those calls share one clone of each function.
@@ -28,11 +29,35 @@ type Limits struct {
 	Pairs int
 }
 
+// RefineLimits are those of package refine.
+type RefineLimits struct {
+	// Steps, plus StepsPerOp for each operation of the program, is its budget. Past that it proves nothing.
+	Steps, StepsPerOp int
+	// Addresses is how many addresses in one object are told apart. Further ones may be anywhere in it.
+	Addresses int
+	// Cells is how many places of one object hold pointers apart. Further ones stand for every word.
+	Cells int
+	// Hops is how many long copies a pointer may go through before it may be in any word of their target.
+	Hops int
+	// WrapperOps is how many operations an allocation wrapper may have and still be solved for each
+	// call, and WrapperDepth is how many such wrappers may call each other.
+	WrapperOps, WrapperDepth int
+}
+
 // DefaultLimits returns the limits that suit real programs.
 func DefaultLimits() Limits {
 	return Limits{
-		Lower:     lower.DefaultLimits(),
-		Graph:     dsgraph.DefaultLimits(),
+		Lower: lower.DefaultLimits(),
+		Graph: dsgraph.DefaultLimits(),
+		Refine: RefineLimits{
+			Steps:        100_000,
+			StepsPerOp:   16,
+			Addresses:    512,
+			Cells:        1024,
+			Hops:         16,
+			WrapperOps:   24,
+			WrapperDepth: 4,
+		},
 		Targets:   48,
 		Clones:    4096,
 		Instances: 24,

@@ -157,7 +157,11 @@ func (b *builder) addOp(op *lower.Op) {
 	case lower.Assign:
 		b.graph.Unify(fn.cells[op.Result], b.cell(fn.Refs(op.Value)))
 	case lower.Relate:
-		b.cell(fn.Refs(op.Value))
+		b.graph.Unify(b.cell(fn.Refs(op.Address)), b.cell(fn.Refs(op.Value)))
+	case lower.Displace:
+		for _, r := range fn.Refs(op.Address) {
+			b.graph.Unify(fn.cells[op.Result], b.graph.Cell(fn.cells[r.Root].Place(memory.Anywhere)))
+		}
 	case lower.Call:
 		b.call(&fn.Calls[op.Index])
 	case lower.Return:
@@ -226,14 +230,18 @@ func (b *builder) store(op *lower.Op) {
 // addSlot puts a slot at each ref of an operation's address, and gives those nodes some flags.
 func (b *builder) addSlot(op *lower.Op, slot dsgraph.Slot, flags dsgraph.Flags) {
 	for _, r := range b.fn.Refs(op.Address) {
-		placed := locate(r, slot)
-		if op.Traits&lower.Exact != 0 && r.Exact() && slot.Exact() {
-			placed.Role |= dsgraph.Touches
-		}
-		if placed.Role != 0 || placed.Type != memory.Untyped {
-			b.graph.Add(b.node(r), placed)
-		}
+		b.addSlotAt(r, op.Traits, slot)
 		b.noteUse(r, slot.Span, flags)
+	}
+}
+
+func (b *builder) addSlotAt(r lower.Ref, traits lower.Traits, slot dsgraph.Slot) {
+	placed := locate(r, slot)
+	if traits&lower.Exact != 0 && r.Exact() && slot.Exact() {
+		placed.Role |= dsgraph.Touches
+	}
+	if placed.Role != 0 || placed.Type != memory.Untyped {
+		b.graph.Add(b.node(r), placed)
 	}
 }
 

@@ -45,7 +45,7 @@ func (b *builder) cellOf(r lower.Ref) dsgraph.Cell {
 			b.graph.Escape(b.computed.Node, CauseOf(lower.Forged, b.at))
 		}
 		return b.computed
-	case b.needsWindow(r):
+	case b.fn.StaysInArray(r):
 		return b.graph.Cell(b.window(r).Place(r.Inside()))
 	default:
 		b.reach(r, 0)
@@ -53,26 +53,24 @@ func (b *builder) cellOf(r lower.Ref) dsgraph.Cell {
 	}
 }
 
-// needsWindow reports whether a pointer that is stored or passed stays in its array.
-func (b *builder) needsWindow(r lower.Ref) bool {
-	if !r.Bounded() {
-		return false
-	}
-	// An optimiser writes any constant offset that happens to lie in an array as an element of it,
-	// so one in the middle may be meant for something else.
-	inMiddle := r.Inner.Exact() && r.Inner.Lo != 0 && r.Inner.Lo != r.Bound && !r.Between
-	return r.Sealed || !inMiddle || b.fn.Body != nil && b.fn.Body.OptNone
-}
-
 // window returns the node that stands for the array of a ref.
 func (b *builder) window(r lower.Ref) dsgraph.Cell {
-	r.Inner = memory.Offsets{}
+	// The pointer to the end of an array is only compared, and so leads nowhere.
+	if !r.Inner.Exact() || r.Sealed || r.Inner.Low() < 0 || r.Inner.Low() >= r.Length() {
+		r.Inner = memory.Offsets{}
+	}
 	r.Between = false
 	if w, ok := b.windows[r]; ok {
 		return w
 	}
 	b.reach(r, r.Bound)
-	w := b.graph.Window(dsgraph.Place{Node: b.node(r), Offsets: r.Base}, r.Bound, r.Sealed)
+	array := dsgraph.Place{Node: b.node(r), Offsets: r.Base}
+	var w dsgraph.Cell
+	if r.Inner.Lo > 0 {
+		w = b.graph.EnterWindow(array, r.Bound, r.Inner.Lo)
+	} else {
+		w = b.graph.Window(array, r.Bound, r.Sealed)
+	}
 	if b.windows == nil {
 		b.windows = map[lower.Ref]dsgraph.Cell{}
 	}
