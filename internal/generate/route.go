@@ -137,7 +137,7 @@ func (w *writer) enterStruct(f *function, at place, steps path, e errand) string
 func (w *writer) memberOf(f *function, at place, index int) place {
 	m := at.typ.members[index]
 	switch {
-	case w.tries(ByteOffset, 4):
+	case !w.castLeadingMember && w.tries(ByteOffset, 4):
 		return placeAt(m.typ, fmt.Sprintf("(char *)%s + %s", at.address, w.number(f, m.offset)))
 	case w.tries(NullOffset, 3):
 		base := pick(w, "(char *)", "(uintptr_t)") + at.address
@@ -158,6 +158,9 @@ func (w *writer) detour(f *function, at place, steps path, e errand) string {
 	t := at.typ
 	via := w.random.IntN(len(t.members))
 	m := t.members[via]
+	if m.offset == 0 {
+		w.castLeadingMember = true
+	}
 	return w.elsewhere(f, at.member(via), e.result, func(f *function, inner place) string {
 		var outer string
 		switch {

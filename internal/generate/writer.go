@@ -16,6 +16,10 @@ type writer struct {
 
 	plain bool // whether the next routes use no idiom and no helper
 
+	// castLeadingMember is set once a struct was found again from its first member. A variable byte
+	// offset from such a pointer looks like an index into that member, which the analysis assumes to stay inside.
+	castLeadingMember bool
+
 	allowed map[Idiom]bool
 	used    map[Idiom]bool
 	headers map[string]bool
