@@ -136,7 +136,8 @@ func describeValue(m *ir.Module, f *ir.Function, v ir.Value) string {
 		return strings.Join(w, " ") + "(" + describeValues(m, f, c.Operands) + ")"
 	default:
 		return [...]string{
-			ir.NoValue: "nothing", ir.FloatValue: "float", ir.ZeroValue: "zero", ir.UndefValue: "undef", ir.MetadataValue: "metadata",
+			ir.NoValue: "nothing", ir.FloatValue: "float", ir.ZeroValue: "zero",
+			ir.UndefValue: "undef", ir.MetadataValue: "metadata",
 		}[v.Kind]
 	}
 }

@@ -62,7 +62,12 @@ func TestAnyNameSurvivesQuoting(t *testing.T) {
 func TestRewrite(t *testing.T) {
 	file := &ir.File{Name: "a.ll", Text: "one two three"}
 	var out strings.Builder
-	edits := []ir.Edit{{Start: 4, End: 7, Text: "2"}, {Start: 4, End: 4, Text: "a"}, {Start: 4, End: 4, Text: "b"}, {Start: 0, End: 3}}
+	edits := []ir.Edit{
+		{Start: 4, End: 7, Text: "2"},
+		{Start: 4, End: 4, Text: "a"},
+		{Start: 4, End: 4, Text: "b"},
+		{Start: 0, End: 3},
+	}
 	if err := file.Rewrite(&out, edits); err != nil {
 		t.Fatal(err)
 	}

@@ -74,7 +74,8 @@ func (c *Calls) drawJunctions(p *Picture, boxes map[ir.ID]end) map[*describe.Fun
 	}
 	junctions := map[*describe.FunctionSet]end{}
 	for _, set := range sets {
-		callers, members := callersOf[set], c.members(set)
+		callers := callersOf[set]
+		members := c.members(set)
 		if callers*len(members) <= 2*(callers+len(members)) {
 			continue
 		}
