@@ -18,7 +18,7 @@ import (
 // that are always inlined.
 
 // longestInline is the size of the largest copy or variable that is tracked without a call.
-const longestInline = 8 * abi.Granule
+const longestInline = 16 * abi.Granule
 
 // helper returns an inline function that takes arity integers.
 func (d *descriptor) helper(name string, arity int, body func(b *llir.Block, params []*llir.Param)) *llir.Func {
@@ -111,6 +111,16 @@ func (d *descriptor) forgetTypes(c hook.Code, address value.Value, size int64) {
 	granules := (size + abi.Granule - 1) / abi.Granule
 	helper := d.helper(fmt.Sprint("leave.", granules), 1, func(b *llir.Block, params []*llir.Param) {
 		d.store(b, constant.NewInt(types.NewInt(uint64(16*granules)), 0), cellAt(b, params[0]))
+		b.NewRet(nil)
+	})
+	c.Invoke(helper, address)
+}
+
+// forgetMembers clears the tags of a small variable.
+func (d *descriptor) forgetMembers(c hook.Code, address value.Value, size int64) {
+	granules := (size + abi.Granule - 1) / abi.Granule
+	helper := d.helper(fmt.Sprint("clear.", granules), 1, func(b *llir.Block, params []*llir.Param) {
+		d.store(b, constant.NewInt(types.NewInt(uint64(8*granules)), 0), tagAt(b, params[0], abi.Granule))
 		b.NewRet(nil)
 	})
 	c.Invoke(helper, address)

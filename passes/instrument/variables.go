@@ -45,7 +45,7 @@ func (p *Program) registerArguments(frame *survey.Frame, objects *objectSet, uni
 		// The copy is no site of its own, so only the original tells where it may go.
 		typed := p.savings.Registrations.keep(objects.meets(targets))
 		if holdsUnions := unions.within(t); typed || holdsUnions {
-			p.editor.Argument(frame, i, p.variable(f.ID, t, typed, holdsUnions))
+			p.editor.Argument(frame, i, p.variable(f.ID, t, typed, holdsUnions).hooks())
 		}
 	}
 }
@@ -71,36 +71,75 @@ func (p *Program) registerLocals(frame *survey.Frame, objects *objectSet, unions
 		}
 		typed := p.savings.Registrations.keep(objects.has(id))
 		holdsUnions := unions.within(t) && unions.holders.has(id)
-		if typed || holdsUnions {
-			p.editor.Isolate(id, abi.Granule)
-			p.editor.Local(frame, id, size, p.variable(id, t, typed, holdsUnions))
+		if !typed && !holdsUnions {
+			continue
 		}
+		v := p.variable(id, t, typed, holdsUnions)
+		// To register storage again would take the types off what has been placed in it.
+		if uses := frame.FirstUses(id); typed && uses != nil && (len(uses) == 1 || !holds(t, isStorage, maxDepth)) {
+			register := v.register
+			v.register = nil
+			for _, use := range uses {
+				p.editor.Before(use, func(c hook.Code) { register(c, c.Object(id), c.Size(id, size)) })
+			}
+		}
+		p.editor.Isolate(id, abi.Granule)
+		p.editor.Local(frame, id, size, v.hooks())
 	}
 }
 
-// variable returns the hooks for a variable whose type is asked for, or which holds tracked unions.
-func (p *Program) variable(at ir.ID, t *srctype.Type, typed, holdsUnions bool) hook.Variable {
-	var origin value.Value
+// A variable is one whose type is asked for, or which holds tracked unions.
+type variable struct {
+	d           *descriptor
+	register    func(c hook.Code, address, size value.Value) // nil if that is not needed as its life starts
+	holdsUnions bool
+	smallUnions bool
+}
+
+func (p *Program) variable(at ir.ID, t *srctype.Type, typed, holdsUnions bool) variable {
+	v := variable{d: p.descriptor, holdsUnions: holdsUnions}
+	isSmall := func(t *srctype.Type) bool { return t.Kind == srctype.Union && alignmentOf(t) < abi.Granule }
+	v.smallUnions = holdsUnions && holds(t, isSmall, maxDepth)
 	if typed {
-		origin = p.declared(at, t)
+		origin := p.declared(at, t)
+		v.register = func(c hook.Code, address, size value.Value) { c.Hook("enter", address, size, v.d.address, origin) }
 	}
-	return hook.Variable{
-		Enter: func(c hook.Code, address, size value.Value) {
-			if typed {
-				c.Hook("enter", address, size, p.descriptor.address, origin)
-			}
-			if holdsUnions {
-				c.Hook("enter_unions", address, size)
-			}
-		},
-		Leave: func(c hook.Code, address, size value.Value) {
-			// A variable without unions may have got a tag by a copy, but nothing will believe that.
-			if bytes, ok := size.(*constant.Int); ok && !holdsUnions && bytes.X.Int64() <= longestInline {
-				p.descriptor.forgetTypes(c, address, bytes.X.Int64())
-			} else {
-				c.Hook("leave", address, size)
-			}
-		},
+	return v
+}
+
+// inlineSize reports false unless the variable's shadows can be cleared without a call.
+func (v variable) inlineSize(size value.Value) (int64, bool) {
+	bytes, ok := size.(*constant.Int)
+	if !ok {
+		return 0, false
+	}
+	return bytes.X.Int64(), bytes.X.Int64() <= longestInline && !v.smallUnions
+}
+
+func (v variable) hooks() hook.Variable { return hook.Variable{Enter: v.enter, Leave: v.leave} }
+
+func (v variable) enter(c hook.Code, address, size value.Value) {
+	if v.register != nil {
+		v.register(c, address, size)
+	}
+	switch bytes, inline := v.inlineSize(size); {
+	case v.holdsUnions && inline:
+		v.d.forgetMembers(c, address, bytes)
+	case v.holdsUnions:
+		c.Hook("enter_unions", address, size)
+	}
+}
+
+// leave lets a variable without unions keep a tag that a copy has given it. Nothing will believe that.
+func (v variable) leave(c hook.Code, address, size value.Value) {
+	bytes, inline := v.inlineSize(size)
+	if !inline {
+		c.Hook("leave", address, size)
+		return
+	}
+	v.d.forgetTypes(c, address, bytes)
+	if v.holdsUnions {
+		v.d.forgetMembers(c, address, bytes)
 	}
 }
 

@@ -232,15 +232,19 @@ static inline void copy_cells(u16 *to, const u16 *from, u64 count) {
   to[count - 1] = from[count - 1];
 }
 
-// enrol starts the life of an object. One that shares its first granule gets no type.
-static inline void enrol(u64 address, u64 size, struct layout *l) {
+SLOW void enrol_large(u64 address, u64 size, struct layout *l) {
+  forget_types(address, size);
+  add_range(address, size, l);
+}
+
+// enrol_inline starts the life of an object. One that shares its first granule gets no type.
+static inline __attribute__((always_inline)) void enrol_inline(u64 address, u64 size, struct layout *l) {
   if (!l || address % GRANULE) {
     make_unknown(address, size);
     return;
   }
   if (size >= LARGE) {
-    forget_types(address, size);
-    add_range(address, size, l);
+    enrol_large(address, size, l);
     return;
   }
   u32 count = granules_in(size);
@@ -251,6 +255,8 @@ static inline void enrol(u64 address, u64 size, struct layout *l) {
   if (l->cells[count - 1] == TAIL)
     cells[count - 1] = TAIL + -size % GRANULE;
 }
+
+SLOW void enrol(u64 address, u64 size, struct layout *l) { enrol_inline(address, size, l); }
 
 // resolve returns the cell of an address, and writes it if it lies in a large object. It is EMPTY
 // only if no object is known there.

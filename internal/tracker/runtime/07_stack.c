@@ -71,7 +71,9 @@ HOOK void __dsa_enter(u64 address, u64 size, u64 module, u64 origin) {
   if (!trackable(address, size) || !m->started)
     return;
   note_stack(address, size);
-  enrol(address, size, layout_for(m, origin, m->origins[origin].type, size, 0));
+  // A variable has the same layout each time, even if it is an array of another length.
+  struct layout *l = LOAD(m->recent_layouts[origin]);
+  enrol_inline(address, size, l ? l : layout_for(m, origin, m->origins[origin].type, size, 0));
 }
 
 // __dsa_enter_unions starts the life of a variable that holds unions, of which no member is known.

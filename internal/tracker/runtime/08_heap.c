@@ -35,7 +35,7 @@ HOOK void __dsa_allocated(u64 address, u64 size, u64 module, u64 origin) {
     if (is_typed(cell))
       flags |= NESTED;
   }
-  enrol(address, size, layout_for(m, origin, type, size, flags));
+  enrol_inline(address, size, layout_for(m, origin, type, size, flags));
 }
 
 // __dsa_resizing returns the layout of a block that is about to be resized.

@@ -1,11 +1,13 @@
 // Copies and fills, which put something else into storage that may have been given a type.
 
+// The bits that four cells without a layout may have.
+#define UNTYPED_BITS ((FIRST_TYPED - 1) * (u64)0x0001000100010001)
+
 // next_typed returns the first granule from an address on whose cell has a layout, or else end.
 static u64 next_typed(u64 address, u64 end) {
-  const u64 untyped_bits = (FIRST_TYPED - 1) * 0x0001000100010001;
   for (u64 four; address + 4 * GRANULE <= end; address += 4 * GRANULE) {
     memcpy(&four, cell_at(address), sizeof four);
-    if (four & ~untyped_bits)
+    if (four & ~UNTYPED_BITS)
       break;
   }
   while (address < end && *cell_at(address) < FIRST_TYPED)
@@ -13,17 +15,33 @@ static u64 next_typed(u64 address, u64 end) {
   return least(address, end);
 }
 
-// may_be_loose is a quick test for the common case, in which mere bytes are overwritten.
+// has_typed_cell may look a little past the end. It takes no branch for a cell, and so is quick for
+// the common case, in which mere bytes are overwritten.
+static inline int has_typed_cell(u64 address, u64 size) {
+  typedef u16 eight_cells __attribute__((vector_size(16), aligned(2)));
+  const eight_cells *next = (const eight_cells *)cell_at(address);
+  eight_cells all = *next++;
+  for (const u16 *last = cell_at(address + size - 1); (const u16 *)next <= last; next++)
+    all |= *next;
+  u64 halves[2];
+  memcpy(halves, &all, sizeof halves);
+  return ((halves[0] | halves[1]) & ~UNTYPED_BITS) != 0;
+}
+
+static inline int is_in_loose_range(u64 address) {
+  const struct layout *large = range_among(shared->loose_levels, address).layout;
+  return large && large->flags & LOOSE;
+}
+
 static inline int may_be_loose(u64 address) {
   u16 cell = *cell_at(address);
   if (cell >= FIRST_TYPED)
     return shared->cells[cell].layout->flags & LOOSE;
-  const struct layout *large = cell == EMPTY ? range_among(shared->loose_levels, address).layout : NULL;
-  return large && large->flags & LOOSE;
+  return cell == EMPTY && is_in_loose_range(address);
 }
 
 // forget_loose takes the type off each object that is overwritten, if that type is loose.
-static inline void forget_loose(u64 address, u64 size) {
+SLOW void forget_loose(u64 address, u64 size) {
   u64 end = address + size;
   for (u64 at = address; at < end; at = next_typed((at & -GRANULE) + GRANULE, end)) {
     if (!may_be_loose(at))
@@ -39,7 +57,9 @@ static inline void forget_loose(u64 address, u64 size) {
 
 // __dsa_overwritten comes with each fill, and with each copy of mere bytes.
 HOOK void __dsa_overwritten(u64 address, u64 size) {
-  if (shared->has_loose && trackable(address, size))
+  if (!shared->has_loose || !trackable(address, size))
+    return;
+  if (has_typed_cell(address, size) || (*cell_at(address) == EMPTY && is_in_loose_range(address)))
     forget_loose(address, size);
 }
 
@@ -73,7 +93,7 @@ HOOK void __dsa_copied(u64 to, u64 from, u64 size) {
     return;
   // Most copies of text and of packed data show by their place or their size that they are no struct.
   struct place source = {NULL, 0, EMPTY};
-  if (from % 4 == 0 && size % 4 == 0)
+  if (from % 4 == 0 && size % 4 == 0 && *cell_at(from) != UNKNOWN)
     source = place_at(from);
   u32 type = struct_at(source, size);
   if (!type) {

@@ -79,10 +79,23 @@ HOOK RARE void __dsa_check_member(u64 address, u64 module, u64 index) {
   report(&f);
 }
 
-// __dsa_forget_members is for bytes that are overwritten other than through a member.
-HOOK void __dsa_forget_members(u64 address, u64 size) {
+// has_no_tags is a quick test for a short range, most of which are text. It may look past the end.
+static inline int has_no_tags(u64 address, u64 size) {
+  u64 first = address & -GRANULE;
+  if (size > 7 * GRANULE)
+    return 0;
+  return !first_bytes(tag_at(first), 8) && (!shared->small_unions || !first_bytes(tag_at(first + 4), 8));
+}
+
+SLOW void clear_tags(u64 address, u64 size) {
   if (shared->has_tags && trackable(address, size))
     forget_members(address, size);
+}
+
+// __dsa_forget_members is for bytes that are overwritten other than through a member.
+HOOK void __dsa_forget_members(u64 address, u64 size) {
+  if (!has_no_tags(address, size))
+    clear_tags(address, size);
 }
 
 // move_tags is memmove, but leaves a page of the shadow untouched if no tag comes or goes there.
@@ -92,8 +105,7 @@ static inline void move_tags(u8 *to, const u8 *from, u64 count) {
     memmove(to, from, count);
 }
 
-// __dsa_copy_members gives the unions in a copy the members of the original.
-HOOK void __dsa_copy_members(u64 to, u64 from, u64 size) {
+SLOW void copy_tags(u64 to, u64 from, u64 size) {
   if (!shared->has_tags || !trackable(to, size) || !trackable(from, size))
     return;
   u64 step = shared->small_unions ? 4 : GRANULE;
@@ -105,4 +117,10 @@ HOOK void __dsa_copy_members(u64 to, u64 from, u64 size) {
   }
   for (u64 half = 0; half < GRANULE; half += step)
     move_tags(tag_at(to + half), tag_at(from + half), granules_in(size - half));
+}
+
+// __dsa_copy_members gives the unions in a copy the members of the original.
+HOOK void __dsa_copy_members(u64 to, u64 from, u64 size) {
+  if (!has_no_tags(to, size) || !has_no_tags(from, size))
+    copy_tags(to, from, size);
 }

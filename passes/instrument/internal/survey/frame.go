@@ -24,6 +24,9 @@ type Frame struct {
 	VAStarts  []ir.ID            // the calls of va_start
 	Lifetimes map[ir.ID]Lifetime // by alloca
 	Library   []LibraryCall
+
+	cfg  *ir.CFG
+	uses map[ir.ID][]ir.ID // by alloca
 }
 
 // A Lifetime is the calls of llvm.lifetime.start and llvm.lifetime.end for one alloca.
