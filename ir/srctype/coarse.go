@@ -2,6 +2,7 @@ package srctype
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -60,7 +61,7 @@ func (tb *Table) structOfIR(id ir.TypeID) *Type {
 		t.Kind = Union
 	}
 	t.readMembers = func() []Member {
-		if t.Kind == Union {
+		if t.Kind == Union || tb.mayBeUnion(layout) {
 			// The IR has only one member of a union, so its bytes may be anything.
 			return []Member{{Type: tb.bytes(t.Size)}}
 		}
@@ -73,6 +74,16 @@ func (tb *Table) structOfIR(id ir.TypeID) *Type {
 		return members
 	}
 	return tb.intern(t, strconv.Itoa(int(id)))
+}
+
+// mayBeUnion reports whether a struct has the shape of a union, one member and perhaps padding, in a
+// module where a linker may have given a union its name and no debug info tells better.
+func (tb *Table) mayBeUnion(layout *ir.Type) bool {
+	fields := layout.Fields
+	if len(fields) == 2 && tb.OfIR(fields[1]).Is(Array) && tb.OfIR(fields[1]).elem.IsByte() {
+		fields = fields[:1]
+	}
+	return len(fields) == 1 && !tb.m.HasDebugInfo() && slices.ContainsFunc(tb.m.Files, isLinked)
 }
 
 func (tb *Table) bytes(size int64) *Type { return tb.ArrayOf(tb.Named(Int, "char", 1), size) }

@@ -52,8 +52,11 @@ func (tb *Table) resolve(f *ir.Function, id ir.TypeID, cast bool) *Type {
 
 func (tb *Table) trustsNames(f *ir.Function) bool {
 	file := tb.m.Files[tb.m.Globals[f.ID].File]
-	return tb.m.CompileUnits(file) == 1 && file.Source != "llvm-link" && file.Source != "ld-temp.o"
+	return tb.m.CompileUnits(file) == 1 && !isLinked(file)
 }
+
+// isLinked reports whether a file is the output of llvm-link or of link-time optimisation.
+func isLinked(file *ir.File) bool { return file.Source == "llvm-link" || file.Source == "ld-temp.o" }
 
 // unitOf returns the address of the list of cast types, which is one for each compile unit.
 func (tb *Table) unitOf(f *ir.Function) **ir.DebugType {

@@ -64,3 +64,21 @@ func TestLabels(t *testing.T) {
 		}
 	})
 }
+
+func TestHarmlessAliasingIsLabelled(t *testing.T) {
+	const file = "testdata/aliasing.c"
+	want := map[int]typesafety.Label{}
+	for i, line := range strings.Split(testenv.Read(t, file), "\n") {
+		if strings.Contains(line, "// label: strict-aliasing") {
+			want[i+1] = typesafety.Aliasing
+		}
+	}
+	report := analyze(t, testenv.Compile(t, "clang", file, "-g"))
+	got := map[int]typesafety.Label{}
+	for f := range report.Findings() {
+		got[report.Names.Locate(f.A.At).Line] = f.Label
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("got  %v\nwant %v", got, want)
+	}
+}

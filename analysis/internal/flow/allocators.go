@@ -54,7 +54,7 @@ func (p *program) findAllocators() {
 	}
 	for _, fn := range p.functions {
 		for _, c := range fn.calls {
-			if sizes, multiple, ok := c.allocates(); ok {
+			if sizes, multiple, ok := c.allocates(); ok && !c.onlyLooksUp() {
 				c.allocation = newAllocation(c, sizes, multiple)
 			}
 		}
@@ -251,6 +251,16 @@ func (c *call) allocates() (factors []ir.Value, multiple int64, ok bool) {
 		factors = append(factors, c.args[k])
 	}
 	return factors, multiple, len(c.targets) > 0
+}
+
+// onlyLooksUp recognises "lookup(table, key, 0)", where a size would have asked for a new item.
+func (c *call) onlyLooksUp() bool {
+	callee := c.fn.p.bodyOf(c.direct)
+	if callee == nil || len(callee.allocator.sizes) != 1 {
+		return false
+	}
+	size, isConstant := c.fn.constant(c.arg(callee.allocator.sizes[0]))
+	return isConstant && size == 0
 }
 
 func newAllocation(c *call, factors []ir.Value, multiple int64) *allocation {

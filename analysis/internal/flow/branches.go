@@ -447,3 +447,20 @@ func (fn *function) switchesOnMode(at int32) bool {
 		return fn.Instrs[t.at].Op == ir.OpSwitch && isLocal
 	})
 }
+
+// comparesEnumBeside recognises a checked getter: "if (box->kind != wanted) return NULL; return box->item;".
+func (fn *function) comparesEnumBeside(load int32) bool {
+	beside, _ := fn.spell(fn.operand(load, 0))
+	const reach = 40 // instructions
+	for at := max(0, load-reach); at < load; at++ {
+		in := &fn.Instrs[at]
+		if in.Op != ir.OpLoad || fn.variableOf(in) != none || !fn.p.isInteger(fn.result(at)) {
+			continue
+		}
+		address := fn.Operands(in)[0]
+		if s, _ := fn.spell(address); s.base == beside.base && fn.view(address).Scalar(srctype.Scalar{}).IsEnum() {
+			return true
+		}
+	}
+	return false
+}

@@ -71,6 +71,7 @@ func New(m *ir.Module, models *model.Table, graph Graph) *Flow {
 		p.findAllocators()
 		p.eachFunction((*function).typeAllocations)
 		p.findFreeStorage()
+		p.indexKept()
 		p.indexUnions()
 		return p
 	})

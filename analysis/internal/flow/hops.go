@@ -50,7 +50,11 @@ func (s *search) fromMemory(fn *function, at int32, r route) {
 		s.fromVariadic(fetch, r)
 		return
 	}
-	if r.hops == maxHops {
+	if name := fn.keptFor(address); name != "" {
+		s.fromKept(name, r)
+		return
+	}
+	if r.hops >= maxHops {
 		s.unknown(r)
 		return
 	}
@@ -66,6 +70,14 @@ func (s *search) fromMemory(fn *function, at int32, r route) {
 	r.hops++
 	r.load = fn.id(at)
 	r.companion = nil
+	if len(l.copies) > 0 && r.stride == 1 && r.offset == 0 {
+		r.shift = shift{}
+		r.copied = true
+		for _, st := range l.copies {
+			s.fromStore(st, r, loaded, nil)
+		}
+		return
+	}
 	sources := s.p.sourcesOf(l)
 	r.inUnion = r.inUnion || l.record != nil && l.held == nil
 	if l.group.loose && (l.record == nil || l.cell != nil) || countStores(sources) == 0 {
@@ -232,4 +244,24 @@ func (r *route) matchHops() {
 		r.disjoint = r.disjoint || !h.meets && h.disjoint
 		r.apart = r.apart || !h.meets && !h.partial
 	}
+}
+
+// fromMakers handles a container that allocates its items itself, in the size that each caller asks for.
+// The type of an item is then what that caller uses the result as.
+func (s *search) fromMakers(fn *function, v ir.Value, r route) bool {
+	made := fn.callOf(v)
+	if r.hop == nil || r.stack != nil || fn.allocator == nil || made == nil || made.allocation == nil || made.allocation.Exact {
+		return false
+	}
+	for _, c := range fn.callers {
+		s.budget--
+		if c.allocation == nil {
+			continue
+		}
+		next := r
+		next.hop = &hop{store: r.hop.store, inner: r.hop, caller: c, loaded: r.hop.loaded}
+		next.closeHop()
+		s.allocated(c, next)
+	}
+	return true
 }

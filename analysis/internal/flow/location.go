@@ -21,6 +21,7 @@ type location struct {
 	offset  int64
 	held    *srctype.Type // the pointer type; nil in a union and for untyped memory
 	stores  []*store
+	copies  []*store    // the objects whose bytes are copied into the array that it points to
 	cell    *location   // set if the address of the member is taken, so that it is used as a cell too
 	members []*location // of a cell: the members that are used as it
 	group   *group

@@ -33,6 +33,7 @@ type program struct {
 	variadics    sync.Map // the ID of a va_list to *variadic
 	tagUses      sync.Map // tagQuestion to *tagUses
 	handles      map[*srctype.Type]bool
+	kept         map[string][]keptValue // by the name of the library's object
 	freeStorage  map[*srctype.Type]bool // the links that allocators write into free blocks
 }
 

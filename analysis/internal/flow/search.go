@@ -45,6 +45,7 @@ type route struct {
 	ambiguous  bool // it passes a call that may run other functions too
 	guessed    bool // it passes a call that has this function only for its signature
 	carved     bool // the function of the guard adds a variable index to it
+	copied     bool // the guard gets a copy of the object
 	disjoint   bool // a store and a load are at different offsets of one object
 	folded     bool // the optimiser has made one address of several, or moved a part of an index into the offset
 	inUnion    bool // it is loaded from a union that may hold other pointers
@@ -169,6 +170,9 @@ func (s *search) visitRoot(fn *function, found root, r route) {
 	v := found.value
 	if v.Kind != ir.ParamValue || found.stopped {
 		if s.movesWithin(fn, v, r) || s.throughReference(fn, found, r) {
+			return
+		}
+		if s.fromMakers(fn, v, r) {
 			return
 		}
 		r.closeHop()
@@ -301,6 +305,10 @@ func (s *search) fromIndirectCall(c *call, target ir.ID, k int, r route) {
 
 func (s *search) fromCallees(c *call, r route) {
 	r.companion = nil
+	if name := c.keptName(ir.Value{}); name != "" {
+		s.fromKept(name, r)
+		return
+	}
 	if c.name() == "__dynamic_cast" {
 		s.arrive(&arrival{route: r, fit: srctype.Exact, origin: ir.NoID, site: ir.NoID})
 		return

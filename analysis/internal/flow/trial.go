@@ -106,6 +106,9 @@ func (t *trial) askGraph() {
 // sharesObject reports whether an arrival may be one of the guard's objects. The block that an allocator
 // makes for all its callers says nothing about that.
 func (t *trial) sharesObject(a *arrival) (shared, known bool) {
+	if a.copied {
+		return false, false
+	}
 	p := t.fn.p
 	own, _ := p.graph.Objects(a.fn.ID, a.value)
 	if _, isSite := slices.BinarySearch(own, a.site); isSite {
@@ -261,9 +264,13 @@ func (t *trial) testsOnRoute(a *arrival, isEntry bool) (tested routeTests, passe
 		tested.bypassed = tested.bypassed || q.bypassed
 		tested.byCall = tested.byCall || q.checkedByCall()
 	}
-	for step := a.trail; step != nil; step = step.next {
+	previous := Tested
+	for step := a.trail; step != nil; previous, step = step.kind, step.next {
 		if step.kind == Loaded {
 			stack = step.stack
+			if stack != nil && a.settled == 0 && step.fn.comparesEnumBeside(step.at) {
+				tested.closest = direct
+			}
 			continue
 		}
 		if step.fn != t.fn.p.globals {
@@ -276,6 +283,8 @@ func (t *trial) testsOnRoute(a *arrival, isEntry bool) (tested routeTests, passe
 				if q.run() == direct {
 					tested.closest = direct
 				}
+			case step.kind == Returned && previous == Loaded:
+				// A container compares keys before it returns an item, and knows nothing of its type.
 			case step != a.trail || a.branched:
 				ask(step.fn, step.at, step.value, nil)
 			case a.site == ir.NoID && step.fn.testsEnum(step.at, step.value):
