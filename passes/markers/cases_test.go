@@ -87,7 +87,8 @@ func eachProgram(t *testing.T, test func(*testing.T, program)) {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("the programs are written for Linux on x86-64")
 	}
-	for _, dir := range []string{"alias", "arrays", "calls", "integers", "ir", "library", "targets", "types", "unseen"} {
+	dirs := []string{"alias", "arrays", "calls", "integers", "ir", "library", "precision", "targets", "types", "unseen"}
+	for _, dir := range dirs {
 		files, err := os.ReadDir(filepath.Join(testdata, dir))
 		if err != nil {
 			t.Fatal(err)

@@ -139,7 +139,9 @@ func (w *gepWalk) stepOverElements(step ir.Step) {
 		unused := 64 - 8*min(w.Module.Layout.PointerSize, 8) // the product wraps at the size of a pointer
 		bytes := n * step.Inner.Size << unused >> unused
 		for i, r := range w.refs {
-			isPartOfIndex := r.Bounded() && !r.Inner.Exact() && w.mayBeShifted(step) // as the -2 of a[n - 2] is
+			// The -2 of a[n - 2] is part of the index. So is the step with which a vectorised loop that
+			// counts down gets from its last element to its first.
+			isPartOfIndex := r.Bounded() && !r.Inner.Exact() && (w.mayBeShifted(step) || w.is(w.value, startsRun))
 			w.refs[i] = w.move(r, memory.At(bytes), bytes < 0 && !isPartOfIndex)
 		}
 		return

@@ -41,6 +41,7 @@ const (
 	handedOn                           // it is used other than as the address of a load or store
 	variable                           // it is an alloca that needs no memory; see variables.go
 	typesVariable                      // it is a raw load into a variable that is computed with
+	startsRun                          // it is where a vectorised loop loads or stores several elements
 )
 
 // begin forgets the last function and surveys another. The body may be nil.
@@ -74,6 +75,9 @@ func (s *survey) noteUses(in *ir.Instr) {
 			s.hasAddress = true // a constant integer expression has a ptrtoint in it
 		}
 	}
+	if in.Op == ir.OpLoad || in.Op == ir.OpStore {
+		s.noteRun(in)
+	}
 	if in.Op.IsCall() {
 		for _, v := range s.body.Bundles(in) {
 			if i := s.index(v); i >= 0 {
@@ -88,6 +92,26 @@ func (s *survey) noteUses(in *ir.Instr) {
 		if operands := s.body.Operands(in); operands[1].Kind == ir.IntValue && operands[1].N == 1 {
 			s.testedForOdd[operands[0]] = true
 		}
+	}
+}
+
+// noteRun marks the address of a load or a store of a long vector. A short one may be two members.
+func (s *survey) noteRun(in *ir.Instr) {
+	const leastLanes = 4
+	operands := s.body.Operands(in)
+	accessed := in.Type
+	if in.Op == ir.OpStore {
+		accessed = operands[0].Type
+	}
+	if t := s.Module.Type(accessed); t.Kind != ir.TypeVector || t.Len < leastLanes {
+		return
+	}
+	address := operands[len(operands)-1]
+	if x, _ := s.expr(address); x.Op == ir.OpBitCast {
+		address = x.Operands[0]
+	}
+	if i := s.index(address); i >= 0 {
+		s.uses[i].flags |= startsRun
 	}
 }
 
