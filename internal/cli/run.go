@@ -37,7 +37,7 @@ type checkedRun struct {
 	savings instrument.Savings
 	ending  *report.Ending
 	calls   map[uint64][]tracker.Frame // by the offsets in the frames of the failures
-	status  int                 // for dsa's own exit
+	status  int                        // for dsa's own exit
 }
 
 func (a *app) runCommand() *cobra.Command {

@@ -122,7 +122,7 @@ func (p *Program) classify(source *analysis.Guard) guard {
 		}
 	case g.Kind == analysis.CallGuard:
 		g.method = byType
-	case g.Type.SaysNothing():
+	case g.Type.SaysNothing(), p.isInElement(g):
 	case g.Fresh:
 		g.method = byPlacement
 	default:
@@ -162,6 +162,13 @@ func (p *Program) isForeignAllocation(g guard) bool {
 	}
 	call := p.r.Callees(f.First + ir.ID(result.N))
 	return call.External || slices.ContainsFunc(call.Callees, func(id ir.ID) bool { return !p.m.Globals[id].Defined })
+}
+
+// isInElement reports whether a guard has only the address of some element of a member array, as after
+// "ok ? &((struct table *)p)->rows[i] : NULL". That does not tell where the struct starts.
+func (p *Program) isInElement(g guard) bool {
+	isElement := func(part srctype.Part) bool { return part.Member == nil }
+	return g.Offset < 0 && slices.ContainsFunc(g.Type.At(-g.Offset, srctype.Scalar{}).Parts, isElement)
 }
 
 // atAccess returns a guard that tests the very element that is read or written. The pointer may have

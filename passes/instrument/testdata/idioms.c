@@ -162,6 +162,8 @@ static long sum(int *from, int *end) { long s = 0; while (from != end) s += *fro
 static void end_pointers(void) {
   struct row { int id; void *cells[4]; } rows[2] = {0};
   sink = ((struct row *)hide(rows + 1))->cells[2] != 0;
+  void **cell = rows[0].id == 0 ? &((struct row *)hide(rows))->cells[rows[0].id + 3] : 0;
+  sink = *cell != 0;
   struct { int values[2]; double after; } s = {{1, 2}, 3};
   sink = sum(hide(s.values), hide(s.values + 2));
 }
