@@ -76,7 +76,7 @@ func (c *claim) callUnder() *call {
 	r, ok := c.fn.onlyRoot(c.Pointer)
 	offset := r.offset + c.Offset
 	// In optimised code a constant offset is as likely that of a member as that of an element.
-	isElement := c.Type.Size > 0 && offset%c.Type.Size == 0 && (c.fn.values.Unoptimized || r.stride != 0)
+	isElement := c.Type.Size > 0 && offset%c.Type.Size == 0 && c.fn.values.Unoptimized
 	if !ok || offset < 0 || offset != 0 && !isElement {
 		return nil
 	}

@@ -31,7 +31,8 @@ func (fn *function) isTypedObject(v ir.Value) bool {
 }
 
 func (s *search) arrive(a *arrival) {
-	if a.fit.Wrong() && endsArrayOf(a.t, a.offset, s.t) {
+	// A variable number of bytes may lead to any member.
+	if a.fit.Wrong() && (a.stride == 1 || endsArrayOf(a.t, a.offset, s.t)) {
 		a.fit = srctype.Unsure
 	}
 	s.arrivals = append(s.arrivals, a)
