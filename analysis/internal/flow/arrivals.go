@@ -198,14 +198,16 @@ func startsWithText(t *srctype.Type) bool {
 
 // allocated notes that heap memory arrives.
 func (s *search) allocated(c *call, r route) {
+	leavesAt := r.at // in the function of c
 	// An allocator that fills in a header knows less of the type than its caller does.
 	for stack := r.stack; !c.allocation.Exact && stack != nil && stack.call.allocation != nil; stack = stack.caller {
 		c = stack.call
+		leavesAt = c.at
 	}
 	made := c.allocation
 	a := &arrival{route: r, fit: srctype.Unsure, fn: c.fn, value: c.fn.result(c.at), t: made.Type, origin: made.At, site: made.At}
 	if a.t == nil {
-		a.t, a.origin = c.typeFromCallee(r.at)
+		a.t, a.origin = c.typeFromCallee(leavesAt)
 	}
 	switch {
 	case a.t != nil && made.Exact:

@@ -261,6 +261,7 @@ func (s *search) fromMakers(fn *function, v ir.Value, r route) bool {
 		next := r
 		next.hop = &hop{store: r.hop.store, inner: r.hop, caller: c, loaded: r.hop.loaded}
 		next.closeHop()
+		next.at = c.at // the route goes on in the caller
 		s.allocated(c, next)
 	}
 	return true
