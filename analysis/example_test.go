@@ -44,7 +44,8 @@ func analyzeList() (r *analysis.Result, main *ir.Function) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if r, err = analysis.Analyze(context.Background(), m, analysis.Options{}); err != nil {
+	r, err = analysis.Analyze(context.Background(), m, analysis.Options{})
+	if err != nil {
 		log.Fatal(err)
 	}
 	id, _ := m.Lookup("main")

@@ -149,9 +149,8 @@ func (r *Result) areRefinedApart(p, q Pointer) bool {
 	if a == nil || b == nil {
 		return false
 	}
-	hasOutside := func(o *Objects) bool {
-		return o.External || slices.ContainsFunc(o.Sites, func(id ir.ID) bool { return !r.refined.Knows(id) || r.refined.Escapes(id) })
-	}
+	mayBeOutside := func(id ir.ID) bool { return !r.refined.Knows(id) || r.refined.Escapes(id) }
+	hasOutside := func(o *Objects) bool { return o.External || slices.ContainsFunc(o.Sites, mayBeOutside) }
 	return len(commonIDs(a.Sites, b.Sites)) == 0 && !(a.External && hasOutside(b)) && !(b.External && hasOutside(a))
 }
 

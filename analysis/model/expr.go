@@ -48,7 +48,8 @@ func (p *parser) pointer() *Expr {
 }
 
 func (p *parser) nest() {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.fail("expression nested more than %d deep", maxDepth)
 	}
 }
@@ -105,7 +106,8 @@ func (p *parser) atom() *Expr {
 // call reads F(ARGS), behind the keyword.
 func (p *parser) call() *Expr {
 	x := &Expr{Kind: Call, X: p.operand()}
-	if p.expect("("); p.token != ")" {
+	p.expect("(")
+	if p.token != ")" {
 		x.Args = p.pointers(true)
 	}
 	p.expect(")")

@@ -22,7 +22,8 @@ func parse(e *entry, t *Table) (*Model, error) {
 	p.next()
 	p.separators()
 	if p.accept("unseen") {
-		if p.separators(); p.token != "" {
+		p.separators()
+		if p.token != "" {
 			p.expected(`nothing after "unseen"`)
 		}
 		return nil, p.err
@@ -166,11 +167,13 @@ func (p *parser) elements() (scalar string, n Count) {
 	if !p.accept("as") {
 		return "i8", anyCount()
 	}
-	scalar, n = strings.ToLower(p.token), Count{Factor: 1}
+	scalar = strings.ToLower(p.token)
+	n = Count{Factor: 1}
 	if _, ok := findScalar(scalar); !ok {
 		p.expected("one of " + strings.Join(scalarNames(), ", "))
 	}
-	if p.next(); p.accept("[") {
+	p.next()
+	if p.accept("[") {
 		n = p.count()
 		p.expect("]")
 	}

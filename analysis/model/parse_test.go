@@ -104,7 +104,8 @@ func TestRefused(t *testing.T) {
 func (e Effect) walk(visit func(*Expr)) {
 	for stack := []*Expr{e.P, e.Q}; len(stack) > 0; {
 		x := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; x != nil {
+		stack = stack[:len(stack)-1]
+		if x != nil {
 			visit(x)
 			stack = append(append(stack, x.X), x.Args...)
 		}

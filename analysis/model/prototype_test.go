@@ -64,7 +64,8 @@ func mentions(m *Model) (pointers, counts []int, rest int) {
 			pointers, rest = append(pointers, e.Index), e.Index
 		}
 		e.walk(func(x *Expr) {
-			if counts = append(counts, x.N.Args...); x.Kind == Arg {
+			counts = append(counts, x.N.Args...)
+			if x.Kind == Arg {
 				pointers = append(pointers, x.Index)
 			}
 		})
@@ -128,7 +129,8 @@ func TestModelsFitPrototypes(t *testing.T) {
 			checked++
 		}
 	}
-	if t.Log(checked, "prototypes"); checked < 1000 {
+	t.Log(checked, "prototypes")
+	if checked < 1000 {
 		t.Error("too few prototypes were checked")
 	}
 }

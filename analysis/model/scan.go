@@ -24,7 +24,8 @@ func (s *scanner) next() {
 	}
 	s.start = s.end - len(rest)
 	s.pos = s.start + tokenLength(rest)
-	if s.token = s.file.text[s.start:s.pos]; s.token == "\n" {
+	s.token = s.file.text[s.start:s.pos]
+	if s.token == "\n" {
 		s.token = ";"
 	}
 }
@@ -70,5 +71,6 @@ func (s *scanner) fail(format string, args ...any) {
 	if s.err == nil {
 		s.err = s.file.errorAt(s.start, fmt.Sprintf(format, args...))
 	}
-	s.token, s.pos = "", s.end
+	s.token = ""
+	s.pos = s.end
 }

@@ -103,7 +103,8 @@ func (s *splitter) heading(line string, offset int) error {
 	if !ok {
 		return s.file.errorAt(offset+len(line), "expected ] at the end of the line")
 	}
-	if s.prefixes = strings.Fields(prefixes); len(s.prefixes) > maxPrefixes || len(line) > maxHeading {
+	s.prefixes = strings.Fields(prefixes)
+	if len(s.prefixes) > maxPrefixes || len(line) > maxHeading {
 		return s.file.errorAt(offset, fmt.Sprintf("more than %d prefixes or %d bytes in a heading", maxPrefixes, maxHeading))
 	}
 	return nil
@@ -112,7 +113,8 @@ func (s *splitter) heading(line string, offset int) error {
 // flush ends the current entry, if any, before the offset.
 func (s *splitter) flush(offset int) error {
 	names, e := s.names, s.entry
-	s.names, s.entry = names[:0], nil
+	s.names = names[:0]
+	s.entry = nil
 	switch {
 	case e != nil:
 		return s.emit(names, e)

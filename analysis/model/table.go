@@ -70,7 +70,8 @@ func (t *Table) index(name, text string) {
 // replaces an earlier one. An error starts with name:LINE:COLUMN.
 func (t *Table) Extend(name, text string) (*Table, error) {
 	u := &Table{exact: map[string]*entry{}, base: t}
-	err := split(&source{name, strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(text)}, func(names []string, e *entry) error {
+	text = strings.NewReplacer("\ufeff", "", "\r\n", "\n", "\r", "\n").Replace(text)
+	err := split(&source{name, text}, func(names []string, e *entry) error {
 		if _, err := e.parse(u); err != nil {
 			return err
 		}
@@ -162,7 +163,8 @@ func matches(pattern, name string) bool {
 	part, pattern, more := strings.Cut(pattern, "*")
 	name, ok := strings.CutPrefix(name, part)
 	for ok && more {
-		if part, pattern, more = strings.Cut(pattern, "*"); !more {
+		part, pattern, more = strings.Cut(pattern, "*")
+		if !more {
 			return strings.HasSuffix(name, part)
 		}
 		_, name, ok = strings.Cut(name, part)

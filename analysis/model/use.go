@@ -22,7 +22,8 @@ func (p *parser) use() {
 	}
 	p.next()
 	x := expansion{parser: p}
-	if p.expect("("); p.token != ")" {
+	p.expect("(")
+	if p.token != ")" {
 		p.list(func() { x.actuals = append(x.actuals, p.actual()) })
 	}
 	x.shift = p.model.Locals
@@ -35,7 +36,8 @@ func (p *parser) use() {
 
 func (p *parser) actual() actual {
 	ahead := p.scanner
-	if ahead.next(); startsCount(p.token) || p.token != "*" && p.token != "(" && ahead.token == "*" {
+	ahead.next()
+	if startsCount(p.token) || p.token != "*" && p.token != "(" && ahead.token == "*" {
 		return actual{&Expr{Kind: Null}, p.count()}
 	}
 	switch x := p.pointer(); x.Kind {
@@ -75,7 +77,8 @@ func (x *expansion) expr(old *Expr) *Expr {
 	if old == nil || x.err != nil {
 		return nil
 	}
-	if x.copied++; x.copied > maxCopied {
+	x.copied++
+	if x.copied > maxCopied {
 		x.fail("the entries that this one uses have more than %d terms", maxCopied)
 	}
 	e := &Expr{Kind: old.Kind, X: x.expr(old.X), N: x.scale(old.N), Index: old.Index, Name: old.Name}

@@ -189,7 +189,8 @@ func (e *evaluator) checkUses(at int32) {
 			block = int32(operands[k+1].N)
 		}
 		// The library's code does not pass on the characters of a string. The memory may have been reused.
-		isPassed := part.characters && in.Op.IsCall() && e.RunsBody(e.Callee(operands[0])) && e.Module.Type(e.body.Instrs[v.N].Elem).Size == 1
+		goesToBody := in.Op.IsCall() && e.RunsBody(e.Callee(operands[0]))
+		isPassed := part.characters && goesToBody && e.Module.Type(e.body.Instrs[v.N].Elem).Size == 1
 		isShown := func(shown int32) bool { return e.blockDominates(shown, block) || e.blockDominates(block, shown) }
 		if isPassed || !slices.ContainsFunc(part.blocks, isShown) {
 			e.states[v.N].unsealed = true

@@ -39,6 +39,14 @@ func (r Ref) Length() int64 {
 	return int64(r.Bound)
 }
 
+// LeastLength returns the bytes that r's array certainly has. One without an end has its first.
+func (r Ref) LeastLength() int32 {
+	if r.Bound == memory.Far {
+		return 1
+	}
+	return r.Bound
+}
+
 // Inside returns the offsets that r may have in its array, the one just behind its end too.
 func (r Ref) Inside() memory.Offsets {
 	if !r.Bounded() {
@@ -146,7 +154,8 @@ func (r Ref) Follow(step Ref, root *Root) (Ref, bool) {
 		r = r.Loose()
 	}
 	r = r.add(step.Base)
-	if r.Sealed && (r.Inner.High() < 0 || r.Inner.Low() > r.Length() || r.Inner.Low() == r.Length() && step != Ref{Root: step.Root}) {
+	movedToEnd := r.Inner.Low() == r.Length() && step != Ref{Root: step.Root}
+	if r.Sealed && (r.Inner.High() < 0 || r.Inner.Low() > r.Length() || movedToEnd) {
 		return r, false
 	}
 	if step.Bounded() && !r.Sealed {
@@ -165,7 +174,7 @@ func (r Ref) isLeftBy(step Ref, root *Root) bool {
 	back := int64(root.Back)
 	ahead := int64(root.Ahead)
 	if step.Base.Exact() {
-		ahead = max(ahead, step.Base.Low()+int64(step.Bound%memory.Far))
+		ahead = max(ahead, step.Base.Low()+int64(step.LeastLength()))
 	}
 	if step.Exact() {
 		ahead = max(ahead, step.Offsets().Low())

@@ -106,7 +106,8 @@ func (s *solver) carry(standing standingCopy, c cell) {
 	if c.hops >= s.limits.Hops { // a cycle of copies may shift the cell each time round
 		offsets = offsets.Repeat(s.word)
 	}
-	if span, ok = clip(offsets.Bytes(span.Size), standing.to.lo, standing.to.end); ok {
+	span, ok = clip(offsets.Bytes(span.Size), standing.to.lo, standing.to.end)
+	if ok {
 		s.connect(c.set, s.written(standing.target, span, c.hops+1))
 	}
 }

@@ -2,6 +2,8 @@ package refine
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/dsa-analysis/dsa/analysis/internal/lower"
 	"github.com/dsa-analysis/dsa/analysis/internal/solve"
@@ -102,6 +104,9 @@ func (s *solver) run(ctx context.Context) bool {
 		s.followsNumbers = s.followsNumbers || f.Displaces
 	}
 	budget := s.limits.Steps + s.limits.StepsPerOp*ops
+	if slices.ContainsFunc(s.program.Module.Globals, isOfCxx) {
+		budget += s.limits.StepsForCxx
+	}
 
 	s.newInstance(s.program.Start, nil)
 	for s.settle(ctx, budget) {
@@ -111,6 +116,9 @@ func (s *solver) run(ctx context.Context) bool {
 	}
 	return false
 }
+
+// isOfCxx reports whether a symbol has the mangled name of C++.
+func isOfCxx(g ir.Global) bool { return strings.HasPrefix(g.Name, "_Z") }
 
 // settle lets addresses flow until nothing changes. It reports false if it gave up.
 func (s *solver) settle(ctx context.Context, budget int) bool {

@@ -33,6 +33,8 @@ type Limits struct {
 type RefineLimits struct {
 	// Steps, plus StepsPerOp for each operation of the program, is its budget. Past that it proves nothing.
 	Steps, StepsPerOp int
+	// StepsForCxx is added for a program in C++. There the refinement gains much, and in C next to nothing.
+	StepsForCxx int
 	// Addresses is how many addresses in one object are told apart. Further ones may be anywhere in it.
 	Addresses int
 	// Cells is how many places of one object hold pointers apart. Further ones stand for every word.
@@ -52,6 +54,7 @@ func DefaultLimits() Limits {
 		Refine: RefineLimits{
 			Steps:        100_000,
 			StepsPerOp:   16,
+			StepsForCxx:  4_000_000,
 			Addresses:    512,
 			Cells:        1024,
 			Hops:         16,

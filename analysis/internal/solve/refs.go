@@ -63,7 +63,7 @@ func (b *builder) window(r lower.Ref) dsgraph.Cell {
 	if w, ok := b.windows[r]; ok {
 		return w
 	}
-	b.reach(r, r.Bound)
+	b.reach(lower.Ref{Root: r.Root, Base: r.Base}, r.LeastLength())
 	array := dsgraph.Place{Node: b.node(r), Offsets: r.Base}
 	var w dsgraph.Cell
 	if r.Inner.Lo > 0 {
