@@ -125,8 +125,8 @@ func (e *emitter) pointerList(n int) []Pointer {
 // emit adds an operation, unless it repeats the last one, as the elements of a long initialiser do.
 func (e *emitter) emit(op Op) {
 	op.At = e.at
-	if ops := e.draft.Ops; len(ops) == 0 || ops[len(ops)-1] != op {
-		e.draft.Ops = append(ops, op)
+	if n := len(e.draft.Ops); n == 0 || e.draft.Ops[n-1] != op {
+		e.draft.Ops = append(e.draft.Ops, op)
 	}
 }
 
