@@ -242,6 +242,10 @@ func (e *evaluator) move(r Ref, by memory.Offsets, goesBack bool) Ref {
 	if r.Between && by.Low() > 0 {
 		r = r.secondArray()
 	}
+	// A variable would hide how far the constant part leads, so that is noted first.
+	if distance := r.Offsets().Low() + max(by.Low(), 0); r.Exact() && !by.Exact() && !r.Bounded() && distance > 0 {
+		e.out.goAhead(r, distance+1)
+	}
 	// Going back by a variable from the end of an array stays inside.
 	indexesFromEnd := r.Inner.Exact() && r.Inner.Low() == r.Length() && !r.Between && !by.Exact()
 	if goesBack && r.Bounded() && !r.Sealed && !indexesFromEnd && r.Inner.Low()+by.Low() < 0 {
