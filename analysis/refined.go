@@ -151,7 +151,8 @@ func (r *Result) areRefinedApart(p, q Pointer) bool {
 	}
 	mayBeOutside := func(id ir.ID) bool { return !r.refined.Knows(id) || r.refined.Escapes(id) }
 	hasOutside := func(o *Objects) bool { return o.External || slices.ContainsFunc(o.Sites, mayBeOutside) }
-	return len(commonIDs(a.Sites, b.Sites)) == 0 && !(a.External && hasOutside(b)) && !(b.External && hasOutside(a))
+	meetOutside := a.External && hasOutside(b) || b.External && hasOutside(a)
+	return !meetOutside && len(commonIDs(a.Sites, b.Sites)) == 0
 }
 
 // refinedFields returns the fields of a site that only the refinement proves safe. Its node in the
