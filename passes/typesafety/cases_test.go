@@ -109,3 +109,14 @@ func expectQuiet(t *testing.T, file string, flags ...string) {
 		}
 	}
 }
+
+// With typed pointers, an optimiser reaches a field by counting in whatever struct is at hand.
+func TestOffsetsOfTheOptimiserClaimNothing(t *testing.T) {
+	file := filepath.Join("..", "..", "testdata", "clean", "header_then_fields.c")
+	report := analyze(t, testenv.Compile(t, "clang-14", file, "-O2"))
+	for f := range report.Findings() {
+		if f.Label == typesafety.NoLabel {
+			t.Errorf("a default finding at %v", report.Names.Locate(f.A.At))
+		}
+	}
+}

@@ -187,6 +187,10 @@ func (f *claimFinder) handOn(at int32, v ir.Value, declared *srctype.Type) *clai
 		}
 		return f.add(at, &cast{pointer: v, t: declared, at: at, declared: view}, false)
 	}
+	// An optimiser spells an offset in any type at hand, so there only the receiver's type is a claim.
+	if declared.SaysNothing() && !f.values.Unoptimized {
+		return nil
+	}
 	// "list_add(&entry->link)" is right even if entry is made from the head of the list.
 	if under == nil || view.Member && under.declared.Offset < 0 || !view.Member && declared.SaysNothing() && !f.callsLibrary(at) {
 		return nil
