@@ -85,7 +85,7 @@ define i64 @exported(ptr %type) {
   %to = ptrtoint ptr @b to i64
   %distance = sub i64 %to, ptrtoint (ptr @a to i64)
   ret i64 %distance
-}`, want: []prune.Rule{prune.LookedUp}},
+}`, want: []prune.Rule{prune.Datatype}},
 		{name: "a registration through a pointer", text: `
 @hook = internal global ptr @__typeart_alloc
 define i32 @main() {
