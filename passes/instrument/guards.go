@@ -168,7 +168,15 @@ func (p *Program) isForeignAllocation(g guard) bool {
 // "ok ? &((struct table *)p)->rows[i] : NULL". That does not tell where the struct starts.
 func (p *Program) isInElement(g guard) bool {
 	isElement := func(part srctype.Part) bool { return part.Member == nil }
-	return g.Offset < 0 && slices.ContainsFunc(g.Type.At(-g.Offset, srctype.Scalar{}).Parts, isElement)
+	// An element of a leading array has the offset of the struct itself, and only its view tells them apart.
+	inMember := g.Offset < 0 || g.Offset == 0 && p.isChoiceOfMembers(g)
+	return inMember && slices.ContainsFunc(g.Type.At(-g.Offset, srctype.Scalar{}).Parts, isElement)
+}
+
+// isChoiceOfMembers reports whether a guard's pointer is a phi or a select of pointers to members.
+func (p *Program) isChoiceOfMembers(g guard) bool {
+	x, _ := p.m.Expr(g.function, g.pointer)
+	return (x.Op == ir.OpPhi || x.Op == ir.OpSelect) && p.types.Values(g.function).View(g.pointer).Member
 }
 
 // atAccess returns a guard that tests the very element that is read or written. The pointer may have

@@ -198,6 +198,12 @@ static int is_open_end(struct place p) {
   return t->flags & FLEXIBLE && last->offset > 0 && p.offset >= last->offset;
 }
 
+// is_behind_claim reports whether a place shares a granule with the value that a first write put at the
+// start of its block, but lies behind it. It may well be the next element.
+static int is_behind_claim(struct place p) {
+  return p.layout->flags & CLAIMED && !is_array(p.layout) && (u64)p.offset >= type_of(p.layout)->size;
+}
+
 // excuse reports whether a claim that does not fit is still no fault.
 static int excuse(struct attempt *a, struct exception e) {
   if (e.verdict == EXTENDS && extend(a))
@@ -207,7 +213,7 @@ static int excuse(struct attempt *a, struct exception e) {
   int is_buffer = a->place.layout->flags & COPIED && !(a->claim->flags & RECORD);
   if (is_buffer && reuse(a))
     return 1;
-  if (may_be_held || is_buffer || is_open_end(a->place)) {
+  if (may_be_held || is_buffer || is_open_end(a->place) || is_behind_claim(a->place)) {
     pass_untyped(a);
     return 1;
   }

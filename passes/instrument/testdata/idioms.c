@@ -164,6 +164,9 @@ static void end_pointers(void) {
   sink = ((struct row *)hide(rows + 1))->cells[2] != 0;
   void **cell = rows[0].id == 0 ? &((struct row *)hide(rows))->cells[rows[0].id + 3] : 0;
   sink = *cell != 0;
+  struct board { void *cells[4]; long score; } board = {0};
+  cell = board.score == 0 ? ((struct board *)hide(&board))->cells + (board.score + 4) : 0;
+  sink = cell[-1] != 0;
   struct { int values[2]; double after; } s = {{1, 2}, 3};
   sink = sum(hide(s.values), hide(s.values + 2));
 }
@@ -247,6 +250,14 @@ static void threads(void) {
   for (int i = 0; i < 4; i++) pthread_join(all[i], 0);
 }
 
+// The first write says nothing of the bytes just behind it.
+static void second_element(void) {
+  void *block = hide(calloc(16, sizeof(int)));
+  *(int *)block = 1;
+  sink = *(int *)hide((char *)block + sizeof(int));
+  free(block);
+}
+
 int main(int argc, char **argv) {
   pool();
   scratch();
@@ -258,6 +269,7 @@ int main(int argc, char **argv) {
   recycled_nodes();
   handles();
   end_pointers();
+  second_element();
   queues();
   sockets();
   libraries();
