@@ -107,6 +107,7 @@ func (s *solver) run(ctx context.Context) bool {
 	if slices.ContainsFunc(s.program.Module.Globals, isOfCxx) {
 		budget += s.limits.StepsForCxx
 	}
+	budget = min(budget, s.limits.MostSteps)
 
 	s.newInstance(s.program.Start, nil)
 	for s.settle(ctx, budget) {

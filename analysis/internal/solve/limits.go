@@ -35,6 +35,8 @@ type RefineLimits struct {
 	Steps, StepsPerOp int
 	// StepsForCxx is added for a program in C++. There the refinement gains much, and in C next to nothing.
 	StepsForCxx int
+	// MostSteps caps the budget. A program that is large enough to get more does not finish with it either.
+	MostSteps int
 	// Addresses is how many addresses in one object are told apart. Further ones may be anywhere in it.
 	Addresses int
 	// Cells is how many places of one object hold pointers apart. Further ones stand for every word.
@@ -55,6 +57,7 @@ func DefaultLimits() Limits {
 			Steps:        100_000,
 			StepsPerOp:   16,
 			StepsForCxx:  4_000_000,
+			MostSteps:    6_000_000,
 			Addresses:    512,
 			Cells:        1024,
 			Hops:         16,
